@@ -1,0 +1,36 @@
+"""Multiple imputation with honest intervals.
+
+The data's way: `columns` -> `chains` (or `compatible`) -> `imputations` -> `fitting` ->
+`pooling` -> `plots`. `workflow` runs the stages in order. `course` holds the book's furniture.
+"""
+
+from .datasets import load_nhanes, load_r_imputations
+from .diagnostics import describe, patterns
+from .example import EXAMPLE_SLOPE, example_data, make_holes
+from .imputations import Imputations
+from .plots import plot_imputed, plot_intervals, plot_patterns, plot_traces
+from .pooling import Pooled, pool, pool_estimates
+from .simulation import score, simulate
+from .workflow import fit, impute
+
+__all__ = [
+    "EXAMPLE_SLOPE",
+    "Imputations",
+    "Pooled",
+    "describe",
+    "example_data",
+    "fit",
+    "impute",
+    "load_nhanes",
+    "load_r_imputations",
+    "make_holes",
+    "patterns",
+    "plot_imputed",
+    "plot_intervals",
+    "plot_patterns",
+    "plot_traces",
+    "pool",
+    "pool_estimates",
+    "score",
+    "simulate",
+]

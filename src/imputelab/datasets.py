@@ -1,0 +1,36 @@
+"""The data that ship with the helper. data/README.md gives their origin and terms."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+FOLDER = Path(__file__).parent / "data"
+
+
+def load_nhanes(raw: bool = False) -> pd.DataFrame:
+    """The 5,265 adults examined in NHANES 2017-18, without survey weights.
+
+    Parameters
+    ----------
+    raw : bool
+        If true, the survey's codes for "refused" and "don't know" are left in place.
+        By default they are holes.
+
+    Examples
+    --------
+    >>> import imputelab as il
+    >>> il.load_nhanes().shape
+    (5265, 10)
+    """
+    data = pd.read_csv(FOLDER / "nhanes.csv")
+    if raw:
+        return data
+    return data.replace({"education": "Don't Know", "weight": [7777, 9999]}, np.nan)
+
+
+def load_r_imputations() -> tuple[pd.DataFrame, list[pd.DataFrame]]:
+    """The R original's table with its holes, and the five completed tables that mice drew."""
+    stored = pd.read_csv(FOLDER / "r-imputations.csv", float_precision="round_trip")
+    observed = stored[["x", "y"]]
+    return observed, [observed.assign(y=stored[name]) for name in stored.columns[2:]]

@@ -1,0 +1,151 @@
+"""One random draw of one column's holes: normal, matched or multinomial. Arrays only."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import lapack
+
+from .arrays import Floats, Ints
+
+DONORS = 5
+# Keeps logistic coefficients finite under perfect prediction. On standardised predictors an odds
+# ratio of e**2.5 is one prior standard deviation, so ordinary effects are barely touched.
+LOGIT_PRIOR_SD = 2.5
+
+
+class LinearDraw(NamedTuple):
+    estimate: Floats
+    coefficients: Floats
+    sigma: float
+
+
+class Regression:
+    """Least squares from the cross-products X'X of `rows` standardised rows."""
+
+    def __init__(self, cross: Floats, rows: int) -> None:
+        step = len(cross) + 1
+        steadied = cross.copy()
+        steadied.flat[::step] += 1e-11 * (cross.diagonal() + rows)
+        self.root = lapack.dpotrf(steadied, lower=True)[0]
+        self.df = rows - len(cross)
+        if self.root.diagonal().min() ** 2 < 1e-8 * rows:
+            # The data say nothing of a copied predictor or an unseen level. Under the flat prior
+            # its coefficient would be wild, so it alone gets a prior as wide as the noise.
+            unknown = self.root.diagonal() ** 2 < 1e-8 * rows
+            steadied.flat[::step] += unknown
+            self.root = np.linalg.cholesky(steadied)
+            self.df += int(unknown.sum())
+
+    def split(self, xy: Floats, yy: float) -> tuple[Floats, float]:
+        """The part of y that X explains, in orthogonal coordinates, and the residual squares."""
+        explained = lapack.dtrtrs(self.root, xy, lower=True)[0]
+        return explained, max(yy - explained @ explained, 1e-12 * yy, 1e-300)
+
+    def draw(self, xy: Floats, yy: float, rng: np.random.Generator) -> LinearDraw:
+        """Draw the noise level, then the coefficients, from their posterior (Rubin, 1987)."""
+        explained, residual = self.split(xy, yy)
+        sigma = (residual / rng.chisquare(self.df)) ** 0.5
+        perturbed = explained + sigma * rng.standard_normal(len(explained))
+        return LinearDraw(self._coefficients(explained), self._coefficients(perturbed), sigma)
+
+    def _coefficients(self, explained: Floats) -> Floats:
+        return lapack.dtrtrs(self.root, explained, lower=True, trans=1)[0]
+
+
+def match(donor_scores: Floats, hole_scores: Floats, rng: np.random.Generator) -> Ints:
+    """For each hole, one of the five donors whose scores are nearest to its own."""
+    # Single precision makes equal rows tie exactly, whatever the rounding in their scores.
+    scores = donor_scores.astype(np.float32)
+    order = scores.argsort()
+    scores = scores[order]
+    k = min(DONORS, len(scores))
+    # The k nearest are a window of the sorted scores, which slides on at these midpoints.
+    midpoints = (scores[:-k] + scores[k:]) / 2
+    picks = midpoints.searchsorted(hole_scores.astype(np.float32))
+    picks += (rng.random(len(picks)) * k).astype(np.intp)
+    # Donors with equal scores are equally near: each hole chooses among all of them.
+    picked = scores[picks]
+    tied = (picked == scores[picks - 1]) | (picked == scores.take(picks + 1, mode="wrap"))
+    if tied.any():
+        first, last = scores.searchsorted(picked[tied]), scores.searchsorted(picked[tied], "right")
+        picks[tied] = rng.integers(first, last)
+    return order[picks]
+
+
+def log_chances(predictors: Floats, coefficients: Floats) -> Floats:
+    """Log probability of each level (rows) for each case (columns). Level 0 is the baseline."""
+    scores = np.zeros((len(coefficients) + 1, len(predictors)))
+    scores[1:] = coefficients @ predictors.T
+    scores -= scores.max(axis=0)
+    return scores - np.log(np.exp(scores).sum(axis=0))
+
+
+def pick_levels(log_weights: Floats, rng: np.random.Generator) -> Floats:
+    """One level per case, with chance proportional to its weight (the Gumbel-max trick)."""
+    return (log_weights + rng.gumbel(size=log_weights.shape)).argmax(axis=0).astype(float)
+
+
+class Multinomial:
+    """Logistic regression on two or more levels. Each fit starts where the last one ended."""
+
+    def __init__(self, levels: int, predictors: int) -> None:
+        self.mode = np.zeros((levels - 1, predictors))
+        self.precision = np.full(self.mode.shape, LOGIT_PRIOR_SD**-2)
+        self.precision[:, 0] = 0.01  # the intercept, which a rare level needs to be large
+
+    def draw(self, predictors: Floats, codes: Floats, rng: np.random.Generator) -> Floats:
+        """Draw coefficients from the normal approximation to their posterior."""
+        is_level = codes == np.arange(len(self.mode) + 1)[:, None]
+        best, step = -np.inf, np.zeros_like(self.mode)
+        for _ in range(200):
+            logs = log_chances(predictors, self.mode)
+            height = np.vdot(logs, is_level) - np.vdot(self.precision, self.mode**2) / 2
+            if height < best:  # Newton's step overshot: go half of it back
+                step = step / 2
+                self.mode = self.mode - step
+                continue
+            best, chances = height, np.exp(logs[1:])
+            slope = (is_level[1:] - chances) @ predictors - self.precision * self.mode
+            root = np.linalg.cholesky(self._curvature(predictors, chances))
+            step = lapack.dpotrs(root, slope.ravel(), lower=True)[0].reshape(slope.shape)
+            self.mode = self.mode + step
+            if np.vdot(step, slope) < 0.05:  # the step was a fraction of a standard error
+                break
+        noise = lapack.dtrtrs(root, rng.standard_normal(len(root)), lower=True, trans=1)[0]
+        return self.mode + noise.reshape(self.mode.shape)
+
+    def _curvature(self, predictors: Floats, chances: Floats) -> Floats:
+        levels, width = self.mode.shape
+        curvature = np.diag(self.precision.ravel())
+        for start in range(0, len(predictors), 2048):  # in slices, to bound the memory
+            x = np.ascontiguousarray(predictors[start : start + 2048].T)
+            weighted = (chances[:, None, start : start + 2048] * x).reshape(levels * width, -1)
+            curvature -= weighted @ weighted.T
+            own = weighted @ x.T
+            for first in range(0, levels * width, width):
+                block = slice(first, first + width)
+                curvature[block, block] += own[block]
+        return curvature
+
+
+def standardising_map(design: Floats) -> tuple[Floats, Ints]:
+    """A matrix that turns `design` into uncorrelated columns of unit size, and the columns kept.
+
+    A column that is a combination of earlier ones is not kept.
+    """
+    rows, width = design.shape
+    triangle = np.empty((0, width))
+    for start in range(0, rows, 4096):  # in slices, to bound the memory
+        triangle = np.linalg.qr(np.vstack([triangle, design[start : start + 4096]]), mode="r")
+    sizes = np.linalg.norm(triangle, axis=0)
+    kept = np.arange(width)
+    while True:
+        root = np.linalg.qr(triangle[:, kept], mode="r")
+        novel = np.zeros(len(kept), bool)
+        novel[: len(root)] = np.abs(root.diagonal()) > 1e-12 * sizes[kept[: len(root)]]
+        if novel.all():
+            break
+        kept = np.delete(kept, novel.argmin())
+    mapping = np.zeros((width, len(kept)))
+    mapping[kept] = np.linalg.inv(root) * rows**0.5
+    return mapping, kept

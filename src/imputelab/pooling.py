@@ -1,0 +1,259 @@
+"""Rubin's rules: m estimates and their variances become one estimate and an honest interval."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import special
+
+from .arrays import Floats
+from .misread import listed
+
+if TYPE_CHECKING:
+    from .imputations import Imputations
+
+SUMMARY_COLUMNS = pd.Index(["estimate", "std_error", "df", "p_value", "ci_low", "ci_high", "fmi"])
+
+
+@dataclass(repr=False, eq=False)
+class Pooled:
+    """The pooled result of one analysis on m completed tables.
+
+    Attributes
+    ----------
+    names : list of str
+        The coefficients' names.
+    estimates : ndarray
+        One row per table, one column per coefficient.
+    within : ndarray
+        The mean of the tables' covariance matrices.
+    df_complete : float
+        The degrees of freedom that the analysis would have with no holes.
+    notes : list of str
+        What a reader of the result should know, such as the event level of a binary outcome.
+    imputations : Imputations or None
+        The completed tables, if the result came from `fit`.
+    """
+
+    names: list[str]
+    estimates: Floats
+    within: Floats
+    df_complete: float = np.inf
+    terms: dict[str, list[str]] = field(default_factory=dict)
+    event: str | None = None
+    notes: list[str] = field(default_factory=list)
+    imputations: Imputations | None = None
+
+    def __post_init__(self) -> None:
+        if not self.df_complete > 0:
+            raise ValueError(
+                f"The complete-data degrees of freedom are {self.df_complete}: the model has too "
+                "many coefficients for its rows. Use fewer terms."
+            )
+        variances = self.within.diagonal()
+        usable = np.isfinite(self.estimates.sum(axis=0) + variances) & (variances >= 0)
+        if not usable.all():
+            raise ValueError(
+                f"{listed(np.array(self.names)[~usable].tolist())} has no finite estimate and "
+                "variance in some table. Check that every fit converged."
+            )
+
+    @property
+    def m(self) -> int:
+        """The number of imputations."""
+        return len(self.estimates)
+
+    @property
+    def between(self) -> Floats:
+        """The covariance matrix of the estimates from table to table."""
+        deviations = self.estimates - self.estimates.mean(axis=0)
+        return deviations.T @ deviations / (self.m - 1)
+
+    @property
+    def mc_error(self) -> pd.Series:
+        """Monte Carlo error: the standard deviation of each estimate from seed to seed."""
+        return pd.Series(np.sqrt(self.between.diagonal() / self.m), self.names, name="mc_error")
+
+    def summary(self, level: float = 0.95) -> pd.DataFrame:
+        """One row per coefficient, with Barnard and Rubin's (1999) degrees of freedom.
+
+        `level` is the intervals' confidence level. `fmi` is the fraction of missing information.
+        """
+        if not 0 < level < 1:
+            raise ValueError(f"level must be between 0 and 1, such as 0.95, not {level}.")
+        estimate = self.estimates.mean(axis=0)
+        added = (1 + 1 / self.m) * self.between.diagonal()
+        total = self.within.diagonal() + added
+        with np.errstate(divide="ignore", invalid="ignore"):
+            share = np.where(total > 0, added / total, 0)
+            df = 1 / (share**2 / (self.m - 1) + 1 / ((1 - share) * self._df_observed))
+            error = np.sqrt(total)
+            p_value = 2 * special.stdtr(df, -np.abs(estimate) / error)
+        reach = special.stdtrit(df, (1 + level) / 2) * error
+        fmi = share + (1 - share) * 2 / (df + 3)
+        table = [estimate, error, df, p_value, estimate - reach, estimate + reach, fmi]
+        return pd.DataFrame(np.transpose(table), self.names, SUMMARY_COLUMNS.rename(self.event))
+
+    @property
+    def _df_observed(self) -> float:
+        return self.df_complete * (1 - 2 / (self.df_complete + 3))
+
+    def wald_test(self, terms: str | Sequence[str]) -> pd.Series:
+        """Test that all the coefficients of a term, or of several, are zero (the D1 test).
+
+        Returns `statistic`, `df_num`, `df_den` and `p_value` of an F test (Li, Raghunathan and
+        Rubin, 1991), with Reiter's (2007) small-sample degrees of freedom where they exist.
+        """
+        asked = [terms] if isinstance(terms, str) else list(terms)
+        at = sorted({self.names.index(name) for term in asked for name in self._names_of(term)})
+        if not at:
+            raise ValueError("wald_test needs at least one term that has a coefficient.")
+        k, block = len(at), np.ix_(at, at)
+        scale = np.sqrt(self.within.diagonal()[at])  # so that the columns' units do not matter
+        within, between = (v[block] / np.outer(scale, scale) for v in (self.within, self.between))
+        estimate = self.estimates.mean(axis=0)[at] / scale
+        increase = (1 + 1 / self.m) * np.trace(np.linalg.solve(within, between)) / k
+        statistic = estimate @ np.linalg.solve(within, estimate) / (k * (1 + increase))
+        df = _joint_df(k, self.m, increase, self._df_observed)
+        p_value = special.chdtrc(k, k * statistic) if df > 1e9 else special.fdtrc(k, df, statistic)
+        result = {"statistic": statistic, "df_num": k, "df_den": df, "p_value": p_value}
+        return pd.Series(result, name=" + ".join(asked))
+
+    def _names_of(self, term: str) -> list[str]:
+        known = {name: [name] for name in self.names} | self.terms
+        for candidate, names in known.items():
+            if sorted(candidate.replace(" ", "").split(":")) == sorted(
+                term.replace(" ", "").split(":")
+            ):
+                return names
+        raise ValueError(f"No term {term!r}. The terms are {listed(self.terms or known, 30)}.")
+
+    def _footnote(self) -> str:
+        return " ".join([f"Pooled over {self.m} imputations.", *self.notes])
+
+    def __repr__(self) -> str:
+        return f"{self.summary()}\n{self._footnote()}"
+
+    def _repr_html_(self) -> str:
+        formats = {"df": "{:.0f}".format, "fmi": "{:.2f}".format, "p_value": _format_p}
+        return f"{self.summary().to_html(formatters=formats)}<p>{escape(self._footnote())}</p>"
+
+
+def _format_p(p: float) -> str:
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def _joint_df(k: int, m: int, increase: float, df_observed: float) -> float:
+    t = k * (m - 1)
+    inverse = 1 / increase if increase > 1e-100 else np.inf
+    if t <= 4:
+        return t * (1 + 1 / k) * (1 + inverse) ** 2 / 2
+    a = increase * t / (t - 2)
+    c1, c2 = df_observed - 2 * (1 + a), df_observed - 4 * (1 + a)
+    if np.isinf(df_observed) or c2 <= 0:  # no need for Reiter's expansion, or too few rows for it
+        return min(4 + (t - 4) * (1 + (1 - 2 / t) * inverse) ** 2, df_observed)
+    series = (
+        c1 / ((1 + a) ** 2 * c2)
+        + 8 * c1 / ((1 + a) * c2**2)
+        + 4 / ((1 + a) * c2)
+        + 4 / (c1 * c2)
+        + 16 * c1 / c2**3
+        + 8 / c2**2
+    )
+    return 4 + 1 / (1 / c2 + a**2 * series / (t - 4))
+
+
+def require_two(count: int) -> None:
+    if count < 2:
+        raise ValueError(
+            f"Pooling needs at least two imputations to see how they differ, not {count}. "
+            "Raise m, or pass one result per completed table."
+        )
+
+
+def pool(results: Iterable[Any], df_complete: float | None = None) -> Pooled:
+    """Pool statsmodels results, one per completed table, by Rubin's (1987) rules.
+
+    Nothing checks that the draws suit the analysis; `fit` does.
+
+    Parameters
+    ----------
+    results : iterable
+        Fitted results of any statsmodels model. A generator keeps only one in memory.
+    df_complete : float, optional
+        Degrees of freedom with no holes. The default is the fits' residual degrees of freedom.
+
+    Examples
+    --------
+    >>> import imputelab as il
+    >>> import statsmodels.formula.api as smf
+    >>> _, tables = il.load_r_imputations()
+    >>> pooled = il.pool(smf.ols("y ~ x", table).fit() for table in tables)
+    >>> pooled.summary().loc["x", ["estimate", "std_error"]].round(4).tolist()
+    [1.4274, 0.0501]
+    """
+    if hasattr(results, "params"):
+        require_two(1)
+    names: list[str] = []
+    estimates, covariance_sum, dfs, terms = [], np.zeros(()), [], {}
+    for result in results:
+        own, estimate, covariance = _read_result(result)
+        if not names:
+            names = own
+            slices = getattr(getattr(result.model.data, "model_spec", None), "term_name_slices", {})
+            if own == getattr(result.model.data, "xnames", None):
+                terms = {term: own[span] for term, span in slices.items()}
+        if sorted(own) != sorted(names):
+            raise ValueError(
+                f"The fits have different terms: {listed(sorted(set(own) ^ set(names)))} are not "
+                "in all of them. Fit one formula, with the same levels in every table."
+            )
+        order = np.arange(len(own)) if own == names else np.array([own.index(n) for n in names])
+        estimates.append(estimate[order])
+        covariance_sum = covariance_sum + covariance[np.ix_(order, order)]
+        # Clustered standard errors come with their own, smaller, degrees of freedom.
+        dfs.append(getattr(result, "df_resid_inference", getattr(result, "df_resid", np.inf)))
+    require_two(len(estimates))
+    df = min(dfs) if df_complete is None else df_complete
+    return Pooled(names, np.array(estimates), covariance_sum / len(estimates), float(df), terms)
+
+
+def _read_result(result: Any) -> tuple[list[str], Floats, Floats]:
+    if not hasattr(result, "cov_params"):
+        raise TypeError(
+            f"pool needs fitted statsmodels results, not {type(result).__name__}. "
+            "Fit a model to each table, and remember to call .fit()."
+        )
+    params, covariance = result.params, result.cov_params()
+    labels = covariance.index if isinstance(covariance, pd.DataFrame) else result.model.exog_names
+    names = [": ".join(map(str, v)) if isinstance(v, tuple) else str(v) for v in labels]
+    # A multinomial model has one column of coefficients per level.
+    estimate = np.asarray(params, float).ravel(order="F")
+    if len(names) != len(estimate):
+        names = [f"parameter {at}" for at in range(len(estimate))]
+    return names, estimate, np.atleast_2d(np.asarray(covariance, float))
+
+
+def pool_estimates(
+    estimates: ArrayLike, variances: ArrayLike, df_complete: float = np.inf
+) -> Pooled:
+    """Pool any one quantity from its m estimates and their m squared standard errors.
+
+    Examples
+    --------
+    >>> import imputelab as il
+    >>> il.pool_estimates([1, 2, 3], [1, 1, 1]).summary()[["estimate", "df"]]
+              estimate     df
+    quantity       2.0  6.125
+    """
+    q, u = np.asarray(estimates, float), np.asarray(variances, float)
+    if q.ndim != 1 or q.shape != u.shape or (u < 0).any():
+        raise ValueError("estimates and variances must be lists of one length, no variance negative.")
+    require_two(len(q))
+    return Pooled(["quantity"], q[:, None], np.array([[u.mean()]]), df_complete)
