@@ -124,3 +124,70 @@ STANDARD = {
         lambda rng: skewed(rng, rng.lognormal(0, 0.8, 400)), "y ~ x", "x", 1
     ),
 }
+
+
+def logged_outcome(rng):
+    z, e, f = rng.normal(size=(3, 300))
+    x = 0.4 * z + e
+    y = np.exp(1 + 0.5 * x - 0.3 * z + 0.6 * f)
+    return table(rng, {"y": expit(z - 1), "x": 0.2}, x=x, z=z, y=y)
+
+
+def logged_predictor(rng):
+    z, e, f = rng.normal(size=(3, 300))
+    x = np.exp(0.3 * z + 0.7 * e)
+    y = np.log(x) + z + f
+    return table(rng, {"x": expit(-0.6 * y - 0.9)}, x=x, z=z, y=y)
+
+
+def logistic_interaction(rng):
+    x, g = rng.normal(size=600), coin(rng, 0.4, 600)
+    y = coin(rng, expit(-0.3 + 0.4 * x + 0.5 * g + 0.8 * x * g), 600)
+    return table(rng, {"x": expit(y - 1.3)}, x=x, g=g, y=y)
+
+
+def product_of_two(rng):
+    x, e, f = rng.normal(size=(3, 300))
+    z = 0.3 * x + e
+    y = x + z + 0.5 * x * z + f
+    return table(rng, {"x": expit(0.4 * y - 1.4), "z": 0.2}, x=x, z=z, y=y)
+
+
+def slopes_by_group(rng):
+    group, (x, e) = rng.choice(3, 400, p=[0.5, 0.3, 0.2]), rng.normal(size=(2, 400))
+    y = group / 2 + np.array([1, 0, 2])[group] * x + e
+    return table(rng, {"g": expit(0.5 * y - 1.2)}, x=x, g=np.array(list("abc"))[group], y=y)
+
+
+def bounded_predictor(rng):
+    x = rng.uniform(0, 4, 300)
+    y = x + rng.normal(size=300)
+    return table(rng, {"x": expit(0.7 * y - 2.2)}, x=x, y=y)
+
+
+def proxy_for_outcome(rng):
+    (x, e, f), g = rng.normal(size=(3, 400)), coin(rng, 0.5, 400)
+    y = x + g + x * g + e
+    return table(rng, {"y": expit(0.5 * (y + f) - 1.2), "x": 0.2}, x=x, g=g, y=y, proxy=y + f)
+
+
+def holes_everywhere(rng):
+    age, e, f, h = rng.normal(size=(4, 300))
+    smoker = coin(rng, expit(-0.5 * age), 300)
+    mass = 27 + 4 * (0.3 * age + e)
+    y = 120 + 8 * age + 0.7 * mass + 4 * smoker + 12 * f
+    chances = {"mass": expit(age - 1.2), "smoker": 0.15, "y": expit(-age - 1.5), "waist": 0.2}
+    return table(rng, chances, age=age, smoker=smoker, mass=mass, waist=3 * mass + 8 * h, y=y)
+
+
+# Written after the sampler was settled, to check it on ground that it was not tuned to.
+HELD_OUT = {
+    "logged outcome": Design(logged_outcome, "np.log(y) ~ x + z", "x", 0.5),
+    "logged predictor": Design(logged_predictor, "y ~ np.log(x) + z", "np.log(x)", 1),
+    "logistic interaction": Design(logistic_interaction, "y ~ x * g", "x:g", 0.8, Logit),
+    "product of two incomplete columns": Design(product_of_two, "y ~ x * z", "x:z", 0.5),
+    "slopes by an incomplete group": Design(slopes_by_group, "y ~ x * g", "x:g[T.c]", 1),
+    "uniform predictor": Design(bounded_predictor, "y ~ x", "x", 1),
+    "interaction, with a proxy for y": Design(proxy_for_outcome, "y ~ x * g", "x:g", 1),
+    "holes in four columns": Design(holes_everywhere, "y ~ age + mass + smoker", "mass", 0.7),
+}

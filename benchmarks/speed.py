@@ -80,7 +80,9 @@ def main():
                 versus = f"{median_seconds(job, repeats // 2) / own:.0f}"
             print(f"| {name} | {method} | {own:.3f} | {in_r / own:.1f} | {versus} |", flush=True)
     survey = median_seconds(partial(il.fit, SURVEY_FORMULA, il.load_nhanes()), 3)
-    print(f"\nmice {version}. il.fit({SURVEY_FORMULA!r}) on NHANES, at its defaults: {survey:.1f} s")
+    print(
+        f"\nmice {version}. il.fit({SURVEY_FORMULA!r}) on NHANES, at its defaults: {survey:.1f} s"
+    )
 
 
 if __name__ == "__main__":

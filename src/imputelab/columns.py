@@ -135,7 +135,10 @@ def _read_levels(name: str, series: pd.Series, content: str, declared: bool) -> 
         ) from error
     if len(found) == 0:
         raise _nothing_observed(name)
-    levels = pd.Index(found.tolist(), tupleize_cols=False)
+    # Numbers that label a category must not turn back into numbers in a formula.
+    levels = pd.Index(
+        found.tolist(), object if content == "categorical" else None, tupleize_cols=False
+    )
     counts = np.bincount(codes[codes >= 0])
     declared = declared or content in ("categorical", "boolean")
     all_distinct = not declared and len(levels) > 2 and counts.max() == 1

@@ -22,14 +22,18 @@ WARM_UP = 3  # main-effects sweeps, which start the sampler close to where it mu
 
 
 class CompatibleChain:
-    """Runs a `Chain` with draws that respect one formula."""
+    """Like `Chain`, but with draws that respect one formula."""
 
-    def __init__(self, chain: Chain, formula: Formula, columns: Mapping[str, Column]) -> None:
-        self.chain = chain
+    raw: Floats  # the outcome's predictors, before standardising
+
+    def __init__(
+        self, columns: Mapping[str, Column], methods: Mapping[str, str], formula: Formula
+    ) -> None:
         # Observed values stand in for the holes until the chain starts.
         self.values = {name: _filled_with_observed(columns[name]) for name in formula.columns}
         self.design = design = Design(formula, columns, self.values)
-        self.outcome = columns[support.check_sampler(design, self.values, chain.methods)]
+        self.outcome = columns[support.check_sampler(design, self.values, methods)]
+        self.chain = chain = Chain(columns, methods)
         self.factors = design.evaluate_all(self.values)
         self.others = chain.positions_without(formula.columns)
         self.mapping = standardising_map(np.nan_to_num(self._raw_predictors(), False, 0, 0, 0))[0]

@@ -31,6 +31,6 @@ def load_nhanes(raw: bool = False) -> pd.DataFrame:
 
 def load_r_imputations() -> tuple[pd.DataFrame, list[pd.DataFrame]]:
     """The R original's table with its holes, and the five completed tables that mice drew."""
-    stored = pd.read_csv(FOLDER / "r-imputations.csv", float_precision="round_trip")
+    stored = pd.read_csv(FOLDER / "r-imputations.csv")
     observed = stored[["x", "y"]]
     return observed, [observed.assign(y=stored[name]) for name in stored.columns[2:]]

@@ -36,12 +36,12 @@ class Regression:
             self.root = np.linalg.cholesky(steadied)
             self.df += int(unknown.sum())
 
-    def split(self, xy: Floats, yy: float) -> tuple[Floats, float]:
+    def split(self, xy: Floats, yy: float | Floats) -> tuple[Floats, float]:
         """The part of y that X explains, in orthogonal coordinates, and the residual squares."""
         explained = lapack.dtrtrs(self.root, xy, lower=True)[0]
-        return explained, max(yy - explained @ explained, 1e-12 * yy, 1e-300)
+        return explained, max(float(yy - explained @ explained), 1e-12 * float(yy), 1e-300)
 
-    def draw(self, xy: Floats, yy: float, rng: np.random.Generator) -> LinearDraw:
+    def draw(self, xy: Floats, yy: float | Floats, rng: np.random.Generator) -> LinearDraw:
         """Draw the noise level, then the coefficients, from their posterior (Rubin, 1987)."""
         explained, residual = self.split(xy, yy)
         sigma = (residual / rng.chisquare(self.df)) ** 0.5
@@ -111,8 +111,10 @@ class Multinomial:
             self.mode = self.mode + step
             if np.vdot(step, slope) < 0.05:  # the step was a fraction of a standard error
                 break
-        noise = lapack.dtrtrs(root, rng.standard_normal(len(root)), lower=True, trans=1)[0]
-        return self.mode + noise.reshape(self.mode.shape)
+        z = rng.standard_normal(len(root))
+        noise = lapack.dtrtrs(root, z, lower=True, trans=1)[0].reshape(self.mode.shape)
+        extra_cases = ((root @ z).reshape(noise.shape) - self.precision * noise)[:, 0]
+        return _keep_shares(self.mode + noise, predictors, is_level.sum(axis=1), extra_cases)
 
     def _curvature(self, predictors: Floats, chances: Floats) -> Floats:
         levels, width = self.mode.shape
@@ -128,19 +130,39 @@ class Multinomial:
         return curvature
 
 
+def _keep_shares(drawn: Floats, predictors: Floats, counts: Floats, extra_cases: Floats) -> Floats:
+    """Move the intercepts so that each level's expected count varies only as much as it should.
+
+    Noise in many coefficients makes a rare level several times too common. `extra_cases` is the
+    first-order effect of that noise on the counts; the rest is taken out.
+    """
+    constant = predictors[0, 0]
+    extra_cases = np.append(-extra_cases.sum(), extra_cases) / constant
+    target = counts * np.exp(extra_cases / counts)
+    chances, boost = np.exp(log_chances(predictors, drawn)), np.ones(len(counts))
+    for _ in range(3):
+        boost = target / (chances @ (1 / (boost @ chances)))
+    drawn[:, 0] += np.log(boost[1:] / boost[0]) / constant
+    return drawn
+
+
+def _triangle(matrix: Floats) -> Floats:
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
 def standardising_map(design: Floats) -> tuple[Floats, Ints]:
     """A matrix that turns `design` into uncorrelated columns of unit size, and the columns kept.
 
     A column that is a combination of earlier ones is not kept.
     """
     rows, width = design.shape
-    triangle = np.empty((0, width))
+    triangle: Floats = np.empty((0, width))
     for start in range(0, rows, 4096):  # in slices, to bound the memory
-        triangle = np.linalg.qr(np.vstack([triangle, design[start : start + 4096]]), mode="r")
+        triangle = _triangle(np.vstack([triangle, design[start : start + 4096]]))
     sizes = np.linalg.norm(triangle, axis=0)
     kept = np.arange(width)
     while True:
-        root = np.linalg.qr(triangle[:, kept], mode="r")
+        root = _triangle(triangle[:, kept])
         novel = np.zeros(len(kept), bool)
         novel[: len(root)] = np.abs(root.diagonal()) > 1e-12 * sizes[kept[: len(root)]]
         if novel.all():

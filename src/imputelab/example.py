@@ -115,7 +115,9 @@ def make_holes(
     if mechanism != "MCAR":
         values = data[cause].to_numpy()
         if values.dtype.kind not in "biuf" or not np.isfinite(values).all() or values.std() == 0:
-            raise ValueError(f"To drive the holes, {cause!r} must be numeric, complete and varying.")
+            raise ValueError(
+                f"To drive the holes, {cause!r} must be numeric, complete and varying."
+            )
         push = STEEPNESS * (values - values.mean()) / values.std()
         base = optimize.brentq(lambda base: special.expit(base + push).mean() - share, -1e4, 1e4)
         chance = special.expit(base + push)

@@ -3,6 +3,7 @@
 import ast
 import builtins
 from collections.abc import Collection, Iterable, Mapping
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,6 @@ from .columns import Column
 
 Factor = Any  # patsy.EvalFactor: one expression of a formula, such as np.log(x)
 Values = Mapping[str, Floats]
-EVERY_ROW = slice(None)
 QUOTE_HINT = 'Write a name that is not a Python identifier as Q("body mass").'
 
 
@@ -30,7 +30,9 @@ class Formula:
         try:
             self.parsed = patsy.ModelDesc.from_formula(text)
             left, right = self.parsed.lhs_termlist, self.parsed.rhs_termlist
-            trees = {f: ast.parse(f.code, mode="eval").body for t in left + right for f in t.factors}
+            trees = {
+                f: ast.parse(f.code, mode="eval").body for t in left + right for f in t.factors
+            }
         except (patsy.PatsyError, SyntaxError) as error:
             raise ValueError(f"Cannot read the formula {text!r}: {error}\n{QUOTE_HINT}") from None
         if len(left) != 1 or len(left[0].factors) != 1 or not right:
@@ -70,7 +72,9 @@ class Formula:
 
 
 def _calls(node: ast.AST, function: str) -> bool:
-    return isinstance(node, ast.Call) and getattr(node.func, "id", "") == function and any(node.args)
+    return (
+        isinstance(node, ast.Call) and getattr(node.func, "id", "") == function and any(node.args)
+    )
 
 
 def _column_name(node: ast.AST) -> str | None:
@@ -85,6 +89,11 @@ class Design:
 
     def __init__(self, formula: Formula, columns: Mapping[str, Column], values: Values) -> None:
         self.formula, self.columns = formula, columns
+        subject, way_out = f"The formula {formula.text!r}", "Use fewer terms or levels."
+        for term in formula.parsed.rhs_termlist:  # before patsy names every pair of levels
+            read = [columns[name] for f in term.factors for name in formula.reads[f]]
+            cells = prod(c.width for c in read if c.kind == "categorical")
+            limits.enforce("columns in the design", cells, subject, way_out)
         data = self._namespace(formula.columns, values)
         try:
             with np.errstate(all="ignore"):
@@ -99,7 +108,6 @@ class Design:
         self.factor_infos = {**left.factor_infos, **self.info.factor_infos}
         self.names: list[str] = self.info.column_names
         self.rows = len(next(iter(columns.values())).values)
-        subject, way_out = f"The formula {formula.text!r}", "Use fewer terms or levels."
         limits.enforce("columns in the design", len(self.names), subject, way_out)
         limits.enforce("numbers held in memory", len(self.names) * self.rows, subject, way_out)
 

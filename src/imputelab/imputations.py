@@ -115,7 +115,9 @@ class Imputations(Sequence[pd.DataFrame]):
             before = write_table(self.data, self.columns, self.draws, number)
             mapped.append(
                 {
-                    label: None if label in before and series.equals(before[label]) else series.copy()
+                    label: None
+                    if label in before and series.equals(before[label])
+                    else series.copy()
                     for label, series in result.items()
                 }
             )
@@ -147,7 +149,9 @@ class _FormulaInputs:
     def __init__(self, tables: Imputations, formula: Formula) -> None:
         self.tables, self.derived = tables, {}
         self.columns = {}
-        labels = {str(label): label for label in (tables.mapped[0] if tables.mapped else tables.data)}
+        labels = {
+            str(label): label for label in (tables.mapped[0] if tables.mapped else tables.data)
+        }
         for name in formula.columns:
             label, categorical = labels[name], name in formula.categorical
             if any(changes[label] is not None for changes in tables.mapped):
@@ -207,7 +211,9 @@ def _check_allowed(tables: Imputations, design: Design, inputs: _FormulaInputs) 
     product that `map` has hidden in a new column.
     """
     formula, allowance = design.formula, tables.allowance
-    simple = formula.outcome in formula.plain and all(map(formula.is_main_effect, design.info.terms))
+    simple = formula.outcome in formula.plain and all(
+        map(formula.is_main_effect, design.info.terms)
+    )
     if simple and not allowance and not inputs.derived:
         return
     values, reference = inputs(0), first_table(tables)

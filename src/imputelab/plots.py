@@ -93,7 +93,9 @@ def plot_intervals(
     """One method's first `most` intervals from `simulate`, with those that miss marked."""
     shown = runs[runs["method"] == method].head(most).reset_index(drop=True)
     if shown.empty:
-        raise ValueError(f"No method {method!r}. Choose from {listed(runs['method'].unique(), 20)}.")
+        raise ValueError(
+            f"No method {method!r}. Choose from {listed(runs['method'].unique(), 20)}."
+        )
     ax = _axes(ax)
     covers = (shown["ci_low"] <= truth) & (truth <= shown["ci_high"])
     for rows, colour, marker in [(shown[covers], "0.6", "."), (shown[~covers], "#882255", "x")]:

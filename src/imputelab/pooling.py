@@ -254,6 +254,8 @@ def pool_estimates(
     """
     q, u = np.asarray(estimates, float), np.asarray(variances, float)
     if q.ndim != 1 or q.shape != u.shape or (u < 0).any():
-        raise ValueError("estimates and variances must be lists of one length, no variance negative.")
+        raise ValueError(
+            "estimates and variances must be lists of one length, no variance negative."
+        )
     require_two(len(q))
     return Pooled(["quantity"], q[:, None], np.array([[u.mean()]]), df_complete)

@@ -54,7 +54,9 @@ class PredictorModels:
         def unexplained(target: Floats) -> float:
             return regression.split((target @ self.matrix)[used], target @ target)[1]
 
-        shape = draw_shape(x, column.seen, unexplained, regression.df, self.shapes[column.name], rng)
+        shape = draw_shape(
+            x, column.seen, unexplained, regression.df, self.shapes[column.name], rng
+        )
         self.shapes[column.name], straight = shape, shape.straighten(x)
         line = regression.draw((straight @ self.matrix)[used], straight @ straight, rng)
         means = self.matrix[column.holes] @ self.chain.padded(line.coefficients, used)

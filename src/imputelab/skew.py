@@ -50,7 +50,7 @@ def draw_shape(
 ) -> Shape:
     """Draw the bend, then the power, with the regression's coefficients integrated out.
 
-    `unexplained` gives the residual sum of squares of a transformed `x`, on `df` degrees of freedom.
+    `unexplained` gives the residual squares of a transformed `x`, on `df` degrees of freedom.
     """
     observed = x[seen]
     # Many values tied at one end, such as zeros, would pull the origin onto themselves.
@@ -74,6 +74,9 @@ def draw_shape(
         rng,
     )[0]
     power = slice_draw(
-        lambda powers, _: log_posterior(Shape(bend, powers[0])), np.array([shape.power]), POWERS, rng
+        lambda powers, _: log_posterior(Shape(bend, powers[0])),
+        np.array([shape.power]),
+        POWERS,
+        rng,
     )[0]
     return Shape(bend, power)

@@ -68,7 +68,7 @@ def check_sampler(design: Design, values: Values, methods: Mapping[str, str]) ->
         )
     for factor, names in formula.reads.items():
         evaluated = design.evaluate(factor, values).reshape(design.rows, -1)
-        bad = ~np.isfinite(evaluated).all(axis=1)
+        bad = ~np.isfinite(evaluated.sum(axis=1))
         for name in names:
             bad[columns[name].holes] = False
         if bad.any():

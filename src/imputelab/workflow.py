@@ -127,10 +127,12 @@ def _impute(
     methods = arguments.choose_methods(method, columns)
     shifts = arguments.check_shift({} if shift is None else shift, columns)
 
-    sampler: Chain | CompatibleChain = (chain := Chain(columns, methods))
-    if formula and any(column.name in formula.columns for column in chain.incomplete):
-        sampler = CompatibleChain(chain, formula, columns)
+    sampler: Chain | CompatibleChain
+    if formula and any(columns[name].width for name in formula.columns & methods.keys()):
+        sampler = CompatibleChain(columns, methods, formula)
         outcome_levels(sampler.design, sampler.values, model)  # refuse now, not after the run
+    else:
+        sampler = Chain(columns, methods)
     iterations = iterations or (ITERATIONS if sampler.needs_iterating else 1)
     draws, traces = _run_chains(sampler, columns, m, iterations, np.random.default_rng(seed))
 
