@@ -1,9 +1,13 @@
-"""Names for the types that pass between the stages."""
+"""The arrays that pass between the stages."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
-Rows = Ints | slice
 Seed = int | np.random.Generator | None
+
+
+def slices(rows: int, size: int = 8192) -> list[slice]:
+    """Cut the rows into parts, so that a temporary array need not hold them all."""
+    return [slice(start, start + size) for start in range(0, rows, size)]

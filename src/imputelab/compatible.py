@@ -24,8 +24,6 @@ WARM_UP = 3  # main-effects sweeps, which start the sampler close to where it mu
 class CompatibleChain:
     """Like `Chain`, but with draws that respect one formula."""
 
-    raw: Floats  # the outcome's predictors, before standardising
-
     def __init__(
         self, columns: Mapping[str, Column], methods: Mapping[str, str], formula: Formula
     ) -> None:
@@ -33,12 +31,13 @@ class CompatibleChain:
         self.values = {name: _filled_with_observed(columns[name]) for name in formula.columns}
         self.design = design = Design(formula, columns, self.values)
         self.outcome = columns[support.check_sampler(design, self.values, methods)]
-        self.chain = chain = Chain(columns, methods)
+        self.chain = Chain(columns, methods)
         self.factors = design.evaluate_all(self.values)
-        self.others = chain.positions_without(formula.columns)
-        self.mapping = standardising_map(np.nan_to_num(self._raw_predictors(), False, 0, 0, 0))[0]
+        self.others = self.chain.positions_without(formula.columns)
+        everything = np.nan_to_num(self._terms(np.arange(design.rows)), False, 0, 0, 0)
+        self.mapping = standardising_map(everything)[0]
         support.check_enough_observed(self.outcome, self.mapping.shape[1])
-        matched = chain.methods.get(self.outcome.name) == "pmm"
+        matched = methods.get(self.outcome.name) == "pmm"
         self.model = (
             LogisticOutcome(self.outcome, self.mapping.shape[1])
             if self.outcome.kind == "binary"
@@ -46,8 +45,8 @@ class CompatibleChain:
         )
         # Matching reads the outcome's draws, so it goes first, while those are fresh.
         self.incomplete = sorted(
-            (column for column in chain.incomplete if column is not self.outcome),
-            key=lambda column: chain.methods[column.name] != "pmm",
+            (column for column in self.chain.incomplete if column is not self.outcome),
+            key=lambda column: methods[column.name] != "pmm",
         )
         self.needs_iterating = bool(self.incomplete)
 
@@ -56,9 +55,8 @@ class CompatibleChain:
         if self.incomplete:
             self._start(rng)
             models = PredictorModels(self.chain, self.outcome.name)
-        self._refresh()
         for _ in range(iterations):
-            self.model.draw_coefficients(self._predictors(), rng)
+            self.model.draw_coefficients(self._predictors, rng)
             for column in self.incomplete:
                 with np.errstate(all="ignore"):  # a value outside a domain is NaN, and rejected
                     if self.chain.methods[column.name] == "pmm":
@@ -66,57 +64,50 @@ class CompatibleChain:
                     else:
                         self._put(column, models.draw(column, self._log_likelihood(column), rng))
                 models.follow(column)
-                self._refresh(column.name)
             if self.outcome.holes.size:
-                self._put(self.outcome, self.model.draw_holes(self._predictors(), rng))
+                self._put(self.outcome, self.model.draw_holes(self._predictors, rng))
             yield self.chain.current
 
     def _start(self, rng: np.random.Generator) -> None:
         *_, start = self.chain.run(WARM_UP, rng)
-        for column in self.chain.incomplete:
-            self._put(column, start[column.name])
+        outside = np.zeros(self.design.rows, bool)
         # A main-effects draw may lie outside a logarithm's domain: start those rows elsewhere.
         for _ in range(100):
-            self._refresh()
-            outside = ~np.isfinite(self.raw.sum(axis=1) + self.design.outcome(self.values).ravel())
-            if not outside.any():
-                return
             for column in self.chain.incomplete:
                 spare = rng.choice(column.observed, column.holes.size)
                 self._put(column, np.where(outside[column.holes], spare, start[column.name]))
+            outside[:] = False
+            for numbers in [*self.factors.values(), self.design.outcome(self.values)]:
+                outside |= ~np.isfinite(numbers.reshape(len(outside), -1).sum(axis=1))
+            if not outside.any():
+                return
         raise support.undefined(self.design.formula.text, int(outside.sum()))
 
     def _put(self, column: Column, draws: Floats) -> None:
         self.chain.put(column, draws)
         if column.name in self.values:
             self.values[column.name][column.holes] = draws
+            for factor in self.factors:
+                if column.name in self.design.formula.reads[factor]:
+                    self.factors[factor] = self.design.evaluate(factor, self.values)
 
-    def _refresh(self, name: str | None = None) -> None:
-        """Bring the outcome's predictors up to date with one column, or with all."""
-        if name is not None and name not in self.values:
-            holes = self.chain.columns[name].holes
-            self.raw[holes, : len(self.others)] = self.chain.matrix[holes[:, None], self.others]
-            return
-        for factor in self.factors:
-            if name is None or name in self.design.formula.reads[factor]:
-                self.factors[factor] = self.design.evaluate(factor, self.values)
-        self.raw = self._raw_predictors()
+    def _terms(self, rows: Ints) -> Floats:
+        """The outcome's model in some rows: the columns outside the formula, then its design."""
+        outside = self.chain.matrix.take(rows, axis=0).take(self.others, axis=1)
+        return np.hstack([outside, self.design.matrix(take_rows(self.factors, rows), len(rows))])
 
-    def _raw_predictors(self) -> Floats:
-        return np.hstack([self.chain.matrix[:, self.others], self.design.matrix(self.factors)])
-
-    def _predictors(self) -> Floats:
-        return self.raw @ self.mapping
+    def _predictors(self, rows: Ints) -> Floats:
+        return self._terms(rows) @ self.mapping
 
     def _log_likelihood(self, column: Column) -> LogDensity:
         """How well trial values for some of the holes explain those rows' outcomes."""
         weights = self.mapping @ self.model.coefficients
         contribution = self._contribution(column, weights)
         now = contribution(self.chain.current[column.name], np.arange(column.holes.size))
-        rest = self.raw[column.holes] @ weights - now
+        rest = self._terms(column.holes) @ weights - now
         # A row whose outcome is missing too says nothing, but still has to be inside the domain.
         y = self.model.y[column.holes]
-        y, counts = np.nan_to_num(y), 1.0 - np.isnan(y)
+        y, counts = np.where(np.isnan(y), 0, y), 1.0 - np.isnan(y)
         return lambda trial, which: (
             counts[which]
             * self.model.log_likelihood(y[which], rest[which] + contribution(trial, which))
@@ -129,8 +120,8 @@ class CompatibleChain:
             own = self.chain.padded(weights[: len(self.others)], self.others)
             return lambda trial, _: column.encode(trial) @ own[self.chain.spans[name]]
         weights = weights[len(self.others) :]
-        terms = {t: weights[design.info.term_slices[t]] for t in design.terms_reading(name)}
-        factors = {factor for term in terms for factor in term.factors}
+        terms = [(t, weights[design.info.term_slices[t]]) for t in design.terms_reading(name)]
+        factors = {factor for term, _ in terms for factor in term.factors}
         moving = [factor for factor in factors if name in reads[factor]]
         fixed = {f: self.factors[f][column.holes] for f in factors.difference(moving)}
         partners = {n: self.values[n][column.holes] for f in moving for n in reads[f] - {name}}
@@ -138,18 +129,19 @@ class CompatibleChain:
         def contribution(trial: Floats, which: Ints) -> Floats:
             values, evaluated = {**take_rows(partners, which), name: trial}, take_rows(fixed, which)
             evaluated.update({factor: design.evaluate(factor, values) for factor in moving})
-            return sum(design.term_columns(term, evaluated) @ w for term, w in terms.items())  # type: ignore[return-value]
+            parts = [design.term_columns(term, evaluated).dot(weight) for term, weight in terms]
+            return sum(parts[1:], parts[0])
 
         return contribution
 
     def _match(self, column: Column, rng: np.random.Generator) -> Floats:
         """Match on the outcome and on all of its predictors but this column's main effect."""
-        own = np.zeros(self.raw.shape[1], bool)
-        span = self.chain.spans[column.name]
+        own, span = np.zeros(len(self.mapping), bool), self.chain.spans[column.name]
         own[: len(self.others)] = self.others == span.start
         for term in self.design.terms_reading(column.name):
             own[len(self.others) :][self.design.info.term_slices[term]] = True
-        predictors = np.column_stack([self.raw[:, ~own], self.design.outcome(self.values)])
+        predictors = self._terms(np.arange(self.design.rows))[:, ~own]
+        predictors = np.column_stack([predictors, self.design.outcome(self.values)])
         predictors = predictors @ standardising_map(predictors)[0]
         x, y = predictors[column.seen], self.chain.matrix[column.seen, span.start]
         line = Regression(x.T @ x, len(x)).draw(y @ x, y @ y, rng)

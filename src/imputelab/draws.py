@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import lapack
 
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, slices
 
 DONORS = 5
 # Keeps logistic coefficients finite under perfect prediction. On standardised predictors an odds
@@ -61,7 +61,8 @@ def match(donor_scores: Floats, hole_scores: Floats, rng: np.random.Generator) -
     k = min(DONORS, len(scores))
     # The k nearest are a window of the sorted scores, which slides on at these midpoints.
     midpoints = (scores[:-k] + scores[k:]) / 2
-    picks = midpoints.searchsorted(hole_scores.astype(np.float32))
+    by_score = hole_scores.argsort()  # searching in order is several times faster on big tables
+    picks = midpoints.searchsorted(hole_scores[by_score].astype(np.float32))
     picks += (rng.random(len(picks)) * k).astype(np.intp)
     # Donors with equal scores are equally near: each hole chooses among all of them.
     picked = scores[picks]
@@ -69,7 +70,9 @@ def match(donor_scores: Floats, hole_scores: Floats, rng: np.random.Generator) -
     if tied.any():
         first, last = scores.searchsorted(picked[tied]), scores.searchsorted(picked[tied], "right")
         picks[tied] = rng.integers(first, last)
-    return order[picks]
+    donors = np.empty_like(picks)
+    donors[by_score] = order[picks]
+    return donors
 
 
 def log_chances(predictors: Floats, coefficients: Floats) -> Floats:
@@ -119,9 +122,9 @@ class Multinomial:
     def _curvature(self, predictors: Floats, chances: Floats) -> Floats:
         levels, width = self.mode.shape
         curvature = np.diag(self.precision.ravel())
-        for start in range(0, len(predictors), 2048):  # in slices, to bound the memory
-            x = np.ascontiguousarray(predictors[start : start + 2048].T)
-            weighted = (chances[:, None, start : start + 2048] * x).reshape(levels * width, -1)
+        for part in slices(len(predictors), 2048):
+            x = np.ascontiguousarray(predictors[part].T)
+            weighted = (chances[:, None, part] * x).reshape(levels * width, -1)
             curvature -= weighted @ weighted.T
             own = weighted @ x.T
             for first in range(0, levels * width, width):
@@ -157,8 +160,8 @@ def standardising_map(design: Floats) -> tuple[Floats, Ints]:
     """
     rows, width = design.shape
     triangle: Floats = np.empty((0, width))
-    for start in range(0, rows, 4096):  # in slices, to bound the memory
-        triangle = _triangle(np.vstack([triangle, design[start : start + 4096]]))
+    for part in slices(rows):
+        triangle = _triangle(np.vstack([triangle, design[part]]))
     sizes = np.linalg.norm(triangle, axis=0)
     kept = np.arange(width)
     while True:

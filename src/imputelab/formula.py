@@ -12,11 +12,12 @@ import patsy
 import patsy.builtins
 
 from . import limits, misread
-from .arrays import Floats, Rows
+from .arrays import Floats, Ints
 from .columns import Column
 
 Factor = Any  # patsy.EvalFactor: one expression of a formula, such as np.log(x)
 Values = Mapping[str, Floats]
+ONE = np.ones((1, 1))
 QUOTE_HINT = 'Write a name that is not a Python identifier as Q("body mass").'
 
 
@@ -140,19 +141,21 @@ class Design:
         """The design's columns for one term: products of its factors, in patsy's coding."""
         blocks = []
         for coding in self.info.term_codings[term]:
-            block = np.ones((1, 1))
+            block = ONE
             for factor in coding.factors:
                 part = factors[factor]
                 if factor in coding.contrast_matrices:
                     contrast = coding.contrast_matrices[factor].matrix
-                    known = np.nan_to_num(part).astype(np.intp)
+                    known = np.fmax(part, 0).astype(np.intp)  # NaN becomes 0, then NaN again
                     part = contrast[known] + 0 * part[:, None]
-                block = (part[:, :, None] * block[:, None, :]).reshape(len(part), -1)
+                if block is not ONE:
+                    part = (part[:, :, None] * block[:, None, :]).reshape(len(part), -1)
+                block = part
             blocks.append(block)
         return blocks[0] if len(blocks) == 1 else np.hstack(blocks)
 
-    def matrix(self, factors: Mapping[Factor, Floats]) -> Floats:
-        matrix = np.empty((self.rows, len(self.names)), order="F")
+    def matrix(self, factors: Mapping[Factor, Floats], rows: int | None = None) -> Floats:
+        matrix = np.empty((rows or self.rows, len(self.names)), order="F")
         with np.errstate(invalid="ignore"):
             for term, span in self.info.term_slices.items():
                 matrix[:, span] = self.term_columns(term, factors)
@@ -166,5 +169,5 @@ class Design:
         return [term for term in self.info.terms if any(name in reads[f] for f in term.factors)]
 
 
-def take_rows(arrays: Mapping[Any, Floats], rows: Rows) -> dict[Any, Floats]:
+def take_rows(arrays: Mapping[Any, Floats], rows: Ints) -> dict[Any, Floats]:
     return {key: array[rows] for key, array in arrays.items()}

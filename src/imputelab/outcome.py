@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, slices
 from .columns import Column
 from .draws import Multinomial, Regression, log_chances, match, pick_levels
 from .formula import Design, Values
 from .support import not_built
 
+Predictors = Callable[[Ints], Floats]  # the standardised predictors in the given rows
 Transform = Callable[[Floats], Floats]
 INVERSES: list[tuple[Transform, Transform]] = [
     (np.positive, np.positive),
@@ -26,15 +27,15 @@ class LogisticOutcome:
         self.column, self.y = column, column.values
         self.model = Multinomial(2, width)
 
-    def draw_coefficients(self, predictors: Floats, rng: np.random.Generator) -> None:
+    def draw_coefficients(self, predictors: Predictors, rng: np.random.Generator) -> None:
         seen = self.column.seen
-        self.coefficients = self.model.draw(predictors[seen], self.y[seen], rng)[0]
+        self.coefficients = self.model.draw(predictors(seen), self.y[seen], rng)[0]
 
     def log_likelihood(self, y: Floats, means: Floats) -> Floats:
         return -np.logaddexp(0, (1 - 2 * y) * means)
 
-    def draw_holes(self, predictors: Floats, rng: np.random.Generator) -> Floats:
-        return pick_levels(log_chances(predictors[self.column.holes], self.coefficients[None]), rng)
+    def draw_holes(self, predictors: Predictors, rng: np.random.Generator) -> Floats:
+        return pick_levels(log_chances(predictors(self.column.holes), self.coefficients[None]), rng)
 
 
 class LinearOutcome:
@@ -48,18 +49,21 @@ class LinearOutcome:
         if column.holes.size and not matched:
             self.restore = _inverse(column.observed, self.y[column.seen], design)
 
-    def draw_coefficients(self, predictors: Floats, rng: np.random.Generator) -> None:
-        x, y = predictors[self.column.seen], self.y[self.column.seen]
-        regression = Regression(x.T @ x, len(x))
-        self.estimate, self.coefficients, self.sigma = regression.draw(y @ x, y @ y, rng)
+    def draw_coefficients(self, predictors: Predictors, rng: np.random.Generator) -> None:
+        seen, cross = self.column.seen, np.zeros(())
+        for part in slices(len(seen)):
+            both = np.column_stack([predictors(seen[part]), self.y[seen[part]]])
+            cross = cross + both.T @ both
+        line = Regression(cross[:-1, :-1], len(seen)).draw(cross[-1, :-1], cross[-1, -1], rng)
+        self.estimate, self.coefficients, self.sigma = line
 
     def log_likelihood(self, y: Floats, means: Floats) -> Floats:
         return (y - means) ** 2 * (-0.5 / self.sigma**2)
 
-    def draw_holes(self, predictors: Floats, rng: np.random.Generator) -> Floats:
-        means = predictors[self.column.holes] @ self.coefficients
+    def draw_holes(self, predictors: Predictors, rng: np.random.Generator) -> Floats:
+        means = predictors(self.column.holes) @ self.coefficients
         if self.matched:
-            donors: Ints = match(predictors[self.column.seen] @ self.estimate, means, rng)
+            donors = match(predictors(self.column.seen) @ self.estimate, means, rng)
             return self.column.observed[donors]
         return self.restore(means + self.sigma * rng.standard_normal(len(means)))
 

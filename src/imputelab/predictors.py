@@ -6,7 +6,7 @@ from .arrays import Floats, Ints
 from .chains import Chain
 from .columns import Column
 from .draws import Regression, log_chances, pick_levels
-from .skew import Shape, draw_shape
+from .skew import Shape, allowed_rates, draw_shape
 from .slicing import LogDensity, slice_draw
 
 FURTHEST = 10.0  # residual standard deviations that a draw may lie from its prediction
@@ -24,6 +24,11 @@ class PredictorModels:
         self.chain, self.outcome = chain, outcome
         self.matrix, self.cross = chain.matrix.copy(), chain.cross.copy()
         self.shapes = {column.name: Shape() for column in chain.incomplete}
+        self.rates = {
+            column.name: allowed_rates(column.encode(column.observed))
+            for column in chain.incomplete
+            if column.levels is None
+        }
 
     def follow(self, column: Column) -> None:
         """Take over the values that the chain now has for this column."""
@@ -55,7 +60,7 @@ class PredictorModels:
             return regression.split((target @ self.matrix)[used], target @ target)[1]
 
         shape = draw_shape(
-            x, column.seen, unexplained, regression.df, self.shapes[column.name], rng
+            x, self.rates[column.name], unexplained, regression.df, self.shapes[column.name], rng
         )
         self.shapes[column.name], straight = shape, shape.straighten(x)
         line = regression.draw((straight @ self.matrix)[used], straight @ straight, rng)
@@ -65,10 +70,15 @@ class PredictorModels:
         def value_at(z: Floats, which: Ints) -> Floats:
             return centre + scale * shape.restore(means[which] + line.sigma * z)
 
+        def log_density(z: Floats, which: Ints) -> Floats:
+            values = value_at(z, which)
+            return fits_outcome(values, which) - z * z / 2 + 0 * values  # NaN stays NaN
+
         z = slice_draw(
-            lambda z, which: fits_outcome(value_at(z, which), which) - z * z / 2,
+            log_density,
             (straight[column.holes] - means) / line.sigma,
             (-FURTHEST, FURTHEST),
             rng,
         )
-        return value_at(z, np.arange(len(z)))
+        values = value_at(z, np.arange(len(z)))
+        return np.where(np.isfinite(values), values, self.chain.current[column.name])

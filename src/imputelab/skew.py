@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from .arrays import Floats, Ints
+from .arrays import Floats
 from .slicing import slice_draw
 
 POWERS = (0.0, 0.6)
@@ -37,12 +37,24 @@ class Shape(NamedTuple):
     def restore(self, straight: Floats) -> Floats:
         if not self.bend:
             return straight
-        return special.inv_boxcox1p(self.rate * straight, self.power) / self.rate
+        scaled = special.inv_boxcox1p(self.rate * straight, self.power)
+        # A value that rounds onto the origin could not be straightened again.
+        return np.where(scaled > 1e-6 - 1, scaled / self.rate, np.nan)
+
+
+def allowed_rates(observed: Floats) -> tuple[float, float]:
+    """The rates that keep the origin outside the standardised observed values."""
+    # Many values tied at one end, such as zeros, would pull the origin onto themselves.
+    low, high = (
+        end + side * 4 * (np.count_nonzero(observed == end) - 1) / len(observed)
+        for end, side in [(observed.min(), -1), (observed.max(), 1)]
+    )
+    return -1 / high, -1 / low
 
 
 def draw_shape(
     x: Floats,
-    seen: Ints,
+    rates: tuple[float, float],
     unexplained: Callable[[Floats], float],
     df: int,
     shape: Shape,
@@ -52,15 +64,9 @@ def draw_shape(
 
     `unexplained` gives the residual squares of a transformed `x`, on `df` degrees of freedom.
     """
-    observed = x[seen]
-    # Many values tied at one end, such as zeros, would pull the origin onto themselves.
-    low, high = (
-        end + side * 4 * (np.count_nonzero(observed == end) - 1) / len(observed)
-        for end, side in [(observed.min(), -1), (observed.max(), 1)]
-    )
 
     def log_posterior(trial: Shape) -> Floats:
-        if not -1 / high < trial.rate < -1 / low:
+        if not rates[0] < trial.rate < rates[1]:
             return np.array([-np.inf])
         logs = np.log1p(trial.rate * x)
         log_stretch = (trial.power - 1) * logs.sum() / len(x)  # the Jacobian, per row
@@ -70,7 +76,7 @@ def draw_shape(
     bend = slice_draw(
         lambda bends, _: log_posterior(Shape(bends[0], shape.power)),
         np.array([shape.bend]),
-        (-(1 - shape.power) / high, -(1 - shape.power) / low),
+        ((1 - shape.power) * rates[0], (1 - shape.power) * rates[1]),
         rng,
     )[0]
     power = slice_draw(

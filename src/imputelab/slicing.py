@@ -27,10 +27,15 @@ def slice_draw(
     for _ in range(100):
         points = low + (high - low) * rng.random(len(which))
         accepted = log_density(points, which) > height
-        result[which[accepted]] = points[accepted]
-        if accepted.all():
+        done = np.count_nonzero(accepted)
+        if done:
+            result[which[accepted]] = points[accepted]
+        if done == len(which):
             break
-        below, again = points < current, ~accepted
-        low, high = np.where(below, points, low)[again], np.where(below, high, points)[again]
-        which, height, current = which[again], height[again], current[again]
+        below = points < current
+        low, high = np.where(below, points, low), np.where(below, high, points)
+        if done:
+            again = ~accepted
+            low, high = low[again], high[again]
+            which, height, current = which[again], height[again], current[again]
     return result

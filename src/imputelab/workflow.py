@@ -121,7 +121,7 @@ def _impute(
     if iterations is not None:
         arguments.check_count("iterations", iterations)
         limits.enforce("iterations", iterations, "iterations", "Lower it.")
-    data = data.copy()
+    data = data.copy(deep=False)  # pandas copies on write, so the caller's edits cannot reach it
     columns = read_table(data, formula.categorical if formula else ())
     arguments.check_size(columns, len(data), m)
     methods = arguments.choose_methods(method, columns)

@@ -54,7 +54,7 @@ def _interval(estimates: Floats, variances: Floats, df: int) -> Interval:
 
 
 def treat(observed: pd.DataFrame, method: str, rng: np.random.Generator) -> Treated:
-    """Apply one of `METHODS`, or "noise, pooled", to columns x and y with holes in just one."""
+    """Apply one of `METHODS` to columns x and y with holes in just one."""
     columns = dict(zip(observed.columns, observed.to_numpy().T))
     name, other = ("x", "y") if np.isnan(columns["x"]).any() else ("y", "x")
     target, known = columns[name], columns[other]
@@ -67,11 +67,11 @@ def treat(observed: pd.DataFrame, method: str, rng: np.random.Generator) -> Trea
         tables = impute(observed, M, method="pmm" if method == "matching" else "normal", seed=rng)
         draws = tables.draws[name]
     else:
-        copies = {"regression fill": 0, "noise, once": 1, "noise, pooled": M}[method]
+        noisy = {"regression fill": False, "noise, once": True}[method]
         intercept, slope, noise = Treated(known[~holes], target[~holes]).line
         draws = (intercept + slope * known[holes])[None]
-        if copies:
-            draws = draws + noise**0.5 * rng.standard_normal((copies, holes.sum()))
+        if noisy:
+            draws = rng.normal(draws, noise**0.5)
     columns[name] = np.tile(target, (len(draws), 1))
     columns[name][:, holes] = draws
     return Treated(columns["x"], columns["y"])
