@@ -20,6 +20,7 @@ from .diagnostics import compare_draws
 from .fitting import finite_matrix, fit_tables
 from .formula import Design, Formula
 from .pooling import Pooled, require_two
+from .running import one_thread
 
 
 @dataclass(frozen=True)
@@ -185,6 +186,7 @@ class _FormulaInputs:
         return varying or any(name in self.tables.draws for name in self.columns)
 
 
+@one_thread()
 def fit_formula(tables: Imputations, formula: Formula, model: type, check: bool) -> Pooled:
     require_two(len(tables))
     inputs = _FormulaInputs(tables, formula)

@@ -5,10 +5,9 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 import joblib
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from .arguments import check_count
-from .progress import progress
+from .running import one_thread, progress
 
 Answers = Mapping[Hashable, Sequence[float]]
 Experiment = Callable[[np.random.Generator], Answers]
@@ -63,7 +62,7 @@ def simulate(
 
 
 def _run_batch(experiment: Experiment, streams: list[np.random.SeedSequence]) -> list[Answers]:
-    with threadpool_limits(1):  # a sum's rounding depends on how many threads share it
+    with one_thread():
         answers = [experiment(np.random.default_rng(stream)) for stream in streams]
     for answer in answers:
         if not isinstance(answer, Mapping) or any(np.shape(v) != (3,) for v in answer.values()):

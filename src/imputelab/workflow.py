@@ -21,7 +21,7 @@ from .formula import Formula
 from .imputations import Allowance, Imputations, first_table, fit_formula
 from .misread import listed
 from .pooling import Pooled, require_two
-from .progress import progress
+from .running import one_thread, progress
 
 ITERATIONS = 20
 
@@ -103,6 +103,7 @@ def fit(
     return fit_formula(tables, parsed, model, check=False)
 
 
+@one_thread()
 def _impute(
     data: pd.DataFrame,
     m: int,

@@ -1,0 +1,10 @@
+"""Every exercise's expected answer and likely mistakes, one file per level."""
+
+from ..questions import Question
+from . import level_1, level_2, level_3, level_4, level_5
+
+QUESTIONS: dict[str, Question] = {
+    label: question
+    for level in (level_1, level_2, level_3, level_4, level_5)
+    for label, question in level.QUESTIONS.items()
+}

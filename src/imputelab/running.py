@@ -1,0 +1,28 @@
+"""How long jobs run: on one thread, with a progress bar."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
+from tqdm import tqdm
+
+Item = TypeVar("Item")
+_thread_pools = cache(ThreadpoolController)  # finding the libraries takes milliseconds
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Keep linear algebra on one thread.
+
+    The matrices are small, so threads mostly wait for each other: on a busy machine, many times
+    longer than the work takes. One thread also makes the rounding the same on any number of cores.
+    """
+    with _thread_pools().limit(limits=1):
+        yield
+
+
+def progress(items: Iterable[Item], total: int, label: str) -> Iterable[Item]:
+    """Appears after two seconds and clears itself. TQDM_DISABLE=1 turns it off."""
+    return tqdm(items, label, total, leave=False, delay=2)

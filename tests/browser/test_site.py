@@ -1,0 +1,145 @@
+"""The built book, in Chromium."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from bs4 import BeautifulSoup
+from playwright.sync_api import expect
+
+ROOT = Path(__file__).parents[2]
+SITE = ROOT / "_build/html"
+PAGES = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text())
+LEVELS = [name for name in PAGES if "level-" in name]
+OPEN_ALL = "document.querySelectorAll('article details').forEach(d => d.open = true)"
+SHOWN_RAW = r"\{(eval|doc|ref|term|dropdown|note|warning)\}|:::|\\\(|\$\S+\$|«"
+DEBRIS = r"Warning:|Traceback|it/s|np\.float64|<[\w.]+ (object )?at 0x|<Axes|<Figure|site-packages"
+
+
+@cache
+def parsed(path):
+    return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_page_renders(visit, name):
+    page = visit(name)
+    page.evaluate(OPEN_ALL)
+    article = page.locator("article.bd-article")
+    assert article.locator(".math:not(:has(mjx-container))").count() == 0
+    assert article.locator("mjx-merror, mjx-mtext[style*=red]").count() == 0
+    assert not re.search(SHOWN_RAW, article.inner_text())
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+    for theme in ("light", "dark"):
+        page.evaluate(f"document.documentElement.dataset.theme = '{theme}'")
+        page.add_style_tag(content="* { transition: none !important }")
+        found = Axe().run(page, "article.bd-article").response["violations"]
+        serious = [v for v in found if v["impact"] in ("serious", "critical")]
+        assert not [(theme, v["id"], [n["html"][:150] for n in v["nodes"][:3]]) for v in serious]
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_page_source(name):
+    path = SITE / f"{name}.html"
+    article = parsed(path).select_one("article.bd-article")
+    assert not re.search(f"{DEBRIS}|{re.escape(str(ROOT))}/", article.get_text())
+    weight = path.stat().st_size
+    for image in article.select("img"):
+        assert len(image.get("alt", "").split()) >= 8, "A figure needs real alt text."
+        assert image.find_parent("figure").select_one("figcaption").get_text().strip()
+        weight += (path.parent / image["src"]).stat().st_size
+    assert weight < 1.5e6
+    for link in parsed(path).select("a[href]"):
+        address = urlsplit(link["href"])
+        assert "executablebooks" not in link["href"]
+        if not address.scheme:
+            target = (path.parent / unquote(address.path)).resolve() if address.path else path
+            assert target.exists(), link["href"]
+            assert not address.fragment or parsed(target).find(id=address.fragment), link["href"]
+
+
+def test_menu(visit):
+    page = visit("book/start")
+    link = page.get_by_role("link", name="Glossary", exact=True).first
+    if page.viewport_size["width"] < 600:
+        expect(link).not_to_be_in_viewport()
+        page.locator("button.primary-toggle:visible").click()
+    link.click()
+    expect(page.locator("article h1").first).to_contain_text("Glossary")
+
+
+def test_search(visit):
+    page = visit("book/start")
+    page.locator("button.search-button__button:visible").first.click()
+    page.locator("input[type=search]:visible").fill("donors")
+    page.keyboard.press("Enter")
+    expect(page.locator("#search-results")).to_contain_text("Multiple imputation", timeout=20_000)
+
+
+@pytest.mark.parametrize("name", LEVELS)
+def test_solutions_open_and_print(visit, name):
+    page = visit(name)
+    solutions = page.locator("details.sd-dropdown:has(.cell_output)").all()
+    assert len(solutions) == page.locator("h2", has_text=re.compile(r"^L\d")).count() >= 5
+    outputs = [solution.locator(".cell_output") for solution in solutions]
+    assert not any(output.is_visible() for output in outputs)
+    solutions[0].locator("summary").click()
+    expect(outputs[0]).to_be_visible()
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    page.emulate_media(media="print")
+    assert all(output.is_visible() for output in outputs)
+
+
+def test_a_wrong_answer_then_a_right_one(visit):
+    form = visit("notebooks/level-2").locator("form[data-label='L2.1b']")
+    replies = {"": "Not attempted", "x": "one number", "20": "other divisor", "17": "too high"}
+    for typed, reply in (replies | {"16": "Correct", "80/5": "Correct", "16,0": "Correct"}).items():
+        form.get_by_role("textbox").fill(typed)
+        form.get_by_role("button").click()
+        expect(form.get_by_role("status")).to_contain_text(reply)
+
+
+@pytest.mark.parametrize("name", LEVELS)
+def test_every_question_answers_back(visit, name):
+    forms = visit(name).locator("form.quiz").all()
+    assert forms
+    for form in forms:
+        key = json.loads(form.get_attribute("data-key"))
+        for at, reply in enumerate(key["replies"]):
+            field = form.locator("input").nth(0 if "values" in key else at)
+            field.fill(f"{key['values'][at]:.3f}") if "values" in key else field.check()
+            field.press("Enter")
+            expect(form.get_by_role("status")).to_have_text(reply)
+
+
+def test_explorer_by_keyboard(visit):
+    explorer = visit("notebooks/explorer").locator(".explorer")
+    settings = json.loads(explorer.get_attribute("data-settings"))["settings"]
+    for control in explorer.get_by_role("combobox").all():
+        before = explorer.locator("svg").inner_html()
+        control.press("ArrowDown")
+        assert explorer.locator("svg").inner_html() != before
+        chosen = settings["|".join(c.input_value() for c in explorer.get_by_role("combobox").all())]
+        expect(explorer.get_by_role("status")).to_contain_text(f"{chosen['coverage']:.1%}")
+        assert explorer.locator("circle").count() == 300 - len(chosen["holes"]) + 1
+
+
+def test_buttons_follow_the_repository(tmp_path):
+    page = "notebooks/why-values-go-missing"
+    fork = {"GITHUB_REPOSITORY": "owner/fork", "GITHUB_REF_NAME": "trunk"}
+    fork |= {"GITHUB_SERVER_URL": "https://github.com", "BOOK_PREVIEW": f"{page}.ipynb"}
+    build = [Path(sys.executable).with_name("jupyter-book"), "build", ROOT, "-q"]
+    subprocess.run([*build, "--path-output", tmp_path], env=os.environ | fork, check=True)
+    links = {a["href"] for a in parsed(tmp_path / f"_build/html/{page}.html").select("a[href]")}
+    assert f"https://mybinder.org/v2/gh/owner/fork/trunk?urlpath=lab/tree/{page}.ipynb" in links
+    assert f"https://github.com/owner/fork/blob/trunk/{page}.ipynb?plain=1" in links
+    has_button = "mybinder.org" in (SITE / f"{page}.html").read_text(encoding="utf-8")
+    assert has_button == bool(os.environ.get("GITHUB_REPOSITORY"))
