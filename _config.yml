@@ -32,11 +32,10 @@ sphinx:
     myst_heading_anchors: 3
     napoleon_use_ivar: true
     napoleon_use_rtype: false
+    nb_code_prompt_hide: Hide the code
+    nb_code_prompt_show: Show the code
     nb_eval_name_regex: ".+"
     nb_execution_show_tb: true
     nb_merge_streams: true
     # Docstrings describe types in words, which are not links.
     nitpick_ignore_regex: [["py:.*", ".*"]]
-    # Figure 8.61 and Table 8.12 keep their own numbers.
-    numfig: false
-    pygments_style: null

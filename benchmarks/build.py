@@ -1,7 +1,6 @@
 """Time a clean build, and measure each notebook's time, peak memory and page weight."""
 
 import re
-import subprocess
 import sys
 import tempfile
 import time

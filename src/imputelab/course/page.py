@@ -25,8 +25,8 @@ def use_style() -> None:
 
 def _short_number(number: float) -> str:
     if 0 < abs(number) < 0.001:
-        return f"{number:.1e}"
-    return f"{number:z.3f}" if abs(number) < 100 else f"{number:.1f}"
+        return f"{number:.1g}"
+    return f"{number:.0f}" if abs(number) >= 10 and number % 1 == 0 else f"{number:z.3f}"
 
 
 def draw_cloud(ax: Axes, table: pd.DataFrame, holes: pd.Series, label: str = "imputed") -> None:
@@ -47,7 +47,8 @@ def shared_legend(figure: Figure, columns: int = 3) -> None:
         entries.update(zip(labels, handles))
         if legend := ax.get_legend():
             legend.remove()
-    figure.legend(entries.values(), list(entries), loc="outside upper center", ncols=columns)
+    if entries:
+        figure.legend(entries.values(), list(entries), loc="outside upper center", ncols=columns)
 
 
 def show_scores(scores: pd.DataFrame) -> "pd.io.formats.style.Styler":

@@ -70,7 +70,7 @@ QUESTIONS: dict[str, Question] = {
         [10, nan, 10, 40, 20, 40],
         {
             "A dose has crossed from one patient to the other.": [10, 10, 10, 40, 20, 20],
-            "Ben's first dose was filled from his future.": [10, 40, 10, 40, 20, 40],
+            "B's first dose was filled from a later one.": [10, 40, 10, 40, 20, 40],
         },
         hint="Group by patient, and keep the rows in their order.",
     ),
