@@ -106,6 +106,12 @@ def skewed(rng, x):
     return table(rng, {"x": expit(0.7 * y - 1.6)}, x=x, y=y)
 
 
+def bounded_predictor(rng):
+    x = rng.uniform(0, 4, 300)
+    y = x + rng.normal(size=300)
+    return table(rng, {"x": expit(0.7 * y - 2.2)}, x=x, y=y)
+
+
 STANDARD = {
     "section 8.4": Design(section_8_4, "y ~ x", "x", 1.5),
     "two incomplete predictors": Design(two_predictors, "y ~ x + z", "x", 1),
@@ -119,6 +125,7 @@ STANDARD = {
     "interaction, holes in x": Design(interaction_predictor, "y ~ x * g", "x:g", 1),
     "square, MCAR": Design(lambda rng: square(rng, True), "y ~ x + I(x**2)", "I(x ** 2)", 0.5),
     "square, MAR": Design(square, "y ~ x + I(x**2)", "I(x ** 2)", 0.5),
+    "uniform predictor": Design(bounded_predictor, "y ~ x", "x", 1),
     "gamma predictor": Design(lambda rng: skewed(rng, rng.gamma(1.5, size=400)), "y ~ x", "x", 1),
     "lognormal predictor": Design(
         lambda rng: skewed(rng, rng.lognormal(0, 0.8, 400)), "y ~ x", "x", 1
@@ -159,12 +166,6 @@ def slopes_by_group(rng):
     return table(rng, {"g": expit(0.5 * y - 1.2)}, x=x, g=np.array(list("abc"))[group], y=y)
 
 
-def bounded_predictor(rng):
-    x = rng.uniform(0, 4, 300)
-    y = x + rng.normal(size=300)
-    return table(rng, {"x": expit(0.7 * y - 2.2)}, x=x, y=y)
-
-
 def proxy_for_outcome(rng):
     (x, e, f), g = rng.normal(size=(3, 400)), coin(rng, 0.5, 400)
     y = x + g + x * g + e
@@ -180,14 +181,28 @@ def holes_everywhere(rng):
     return table(rng, chances, age=age, smoker=smoker, mass=mass, waist=3 * mass + 8 * h, y=y)
 
 
-# Written after the sampler was settled, to check it on ground that it was not tuned to.
+def count_predictor(rng):
+    z, e = rng.normal(size=(2, 300))
+    x = rng.poisson(np.exp(0.7 + 0.3 * z)).astype(float)
+    y = 0.5 * x + z + e
+    return table(rng, {"x": expit(0.6 * y - 1.4)}, x=x, z=z, y=y)
+
+
+def scores_near_a_ceiling(rng):
+    x = 10 * rng.beta(5, 1.5, 300)
+    y = 0.6 * x + rng.normal(size=300)
+    return table(rng, {"x": expit(2.4 - 0.7 * y)}, x=x, y=y)
+
+
+# No choice in the sampler was made by looking at these.
 HELD_OUT = {
+    "count predictor": Design(count_predictor, "y ~ x + z", "x", 0.5),
+    "left-skewed, bounded predictor": Design(scores_near_a_ceiling, "y ~ x", "x", 0.6),
     "logged outcome": Design(logged_outcome, "np.log(y) ~ x + z", "x", 0.5),
     "logged predictor": Design(logged_predictor, "y ~ np.log(x) + z", "np.log(x)", 1),
     "logistic interaction": Design(logistic_interaction, "y ~ x * g", "x:g", 0.8, Logit),
     "product of two incomplete columns": Design(product_of_two, "y ~ x * z", "x:z", 0.5),
     "slopes by an incomplete group": Design(slopes_by_group, "y ~ x * g", "x:g[T.c]", 1),
-    "uniform predictor": Design(bounded_predictor, "y ~ x", "x", 1),
     "interaction, with a proxy for y": Design(proxy_for_outcome, "y ~ x * g", "x:g", 1),
     "holes in four columns": Design(holes_everywhere, "y ~ age + mass + smoker", "mass", 0.7),
 }

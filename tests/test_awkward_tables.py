@@ -81,12 +81,13 @@ def test_dates_and_identifiers_are_carried(route, holed):
     extra = holed.assign(
         day=pd.date_range("2020", periods=200),
         person=[f"p{i}" for i in range(200)],
+        visit=["2020-01-31", "2020-02-29"] * 100,
         code=[f"{i:05}" for i in range(200)],
     )
     result = route("y ~ x", extra)
     pd.testing.assert_frame_equal(result.summary(), route("y ~ x", holed).summary())
     pd.testing.assert_frame_equal(result.imputations[0].iloc[:, 4:], extra.iloc[:, 4:])
-    assert "not used as predictors: 'day', 'person', 'code'" in repr(result)
+    assert "not used as predictors: 'day', 'person', 'visit', 'code'" in repr(result)
 
 
 @both_routes
@@ -126,3 +127,12 @@ def test_a_column_that_is_mostly_zeros(rng):
     row = result.summary().loc["x"]
     assert abs(row.estimate - 1) < 3 * row.std_error
     assert np.abs(result.imputations.draws["x"]).max() < 2 * x.max()
+
+
+@both_routes
+@pytest.mark.parametrize("level", ["0 first", "ab", "z last"])
+@pytest.mark.parametrize("formula", ["y ~ x + z", "y ~ g + x"])
+def test_a_level_whose_only_row_lacks_the_outcome(route, holed, level, formula):
+    holed.loc[0, ["g", "y"]] = level, np.nan
+    assert np.abs(route(formula, holed).imputations.draws["y"]).max() < 12
+    assert np.abs(il.impute(holed, 10, "y ~ g * x", seed=1).draws["y"]).max() < 12

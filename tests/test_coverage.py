@@ -19,6 +19,7 @@ QUICK = {
     "interaction, holes in x": 50,
     "binary predictor": 50,
     "gamma predictor": 50,
+    "uniform predictor": 50,
     "logistic": 50,
     "square, MAR": 30,
     "column outside the formula": 50,

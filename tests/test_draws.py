@@ -83,10 +83,19 @@ def test_cross_products_stay_up_to_date(holed, rng):
 def test_agrees_with_statsmodels_mice_where_donors_are_plentiful(holed):
     numeric = holed.drop(columns="g")
     theirs = MICE("y ~ x + z", sm.OLS, MICEData(numeric, k_pmm=5, rng=1), n_skip=1).fit(5, 40)
-    for method in ("pmm", "normal"):
-        ours = il.fit("y ~ x + z", numeric, m=40, method=method, seed=1).summary()
+    for formula in (None, "y ~ x + z"):
+        ours = il.impute(numeric, 40, formula, method="pmm", seed=1).fit("y ~ x + z").summary()
         assert (abs(ours["estimate"] - theirs.params) < 0.5 * ours["std_error"]).all()
         np.testing.assert_allclose(ours["std_error"], theirs.bse, rtol=0.2)
+
+
+@pytest.mark.parametrize(
+    "method, in_r", [("pmm", [-0.053, 1.094, 1.098]), ("normal", [-0.036, 1.114, 1.138])]
+)
+def test_chained_equations_agree_with_r(holed, method, in_r):
+    """R's estimates are from mice 3.19.0 on the same table, with m = 100."""
+    result = il.impute(holed.drop(columns="g"), 100, method=method, seed=1).fit("y ~ x + z")
+    assert (abs(result.summary()["estimate"] - in_r) < 3 * 2**0.5 * result.mc_error).all()
 
 
 def test_many_normal_draws_approach_deletion():

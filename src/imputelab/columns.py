@@ -113,6 +113,10 @@ def read_column(name: str, series: pd.Series, categorical: bool = False) -> Colu
         )
     if categorical or not ((low < observed) & (observed < high)).any():
         return _read_levels(name, series.mask(np.isnan(column.values)), content, True)
+    if not 1e-100 < high - low < 1e100:
+        raise ValueError(
+            f"Column {name!r} spans {high - low:g}, too extreme to square. Rescale it."
+        )
     if content == "integer" and column.holes.size and max(-low, high) > 2**53:
         raise ValueError(
             f"Column {name!r} has holes and integers too long to keep exactly as floats. "
@@ -143,10 +147,10 @@ def _read_levels(name: str, series: pd.Series, content: str, declared: bool) -> 
     declared = declared or content in ("categorical", "boolean")
     all_distinct = not declared and len(levels) > 2 and counts.max() == 1
     kind = {1: "constant", 2: "binary"}.get(len(levels), "categorical")
-    if content in DATES and not declared:
+    texts = [] if content in DATES else [str(level) for level in levels.tolist()]
+    if not declared and all(map(misread.WRITTEN_DATE.fullmatch, texts)):
         kind = "date"
     else:
-        texts = [str(level) for level in levels.tolist()]
         serial_numbers = all_distinct and codes.min() >= 0 and all(map(str.isdigit, texts))
         if not declared and not serial_numbers:
             misread.refuse_numbers_as_text(name, texts, counts)

@@ -14,7 +14,7 @@ from .chains import Chain
 from .columns import Column
 from .draws import Regression, match, standardising_map
 from .formula import Design, Formula, take_rows
-from .outcome import LinearOutcome, LogisticOutcome
+from .outcome import LinearOutcome, LogisticOutcome, outcome_map
 from .predictors import PredictorModels
 from .slicing import LogDensity
 
@@ -28,14 +28,18 @@ class CompatibleChain:
         self, columns: Mapping[str, Column], methods: Mapping[str, str], formula: Formula
     ) -> None:
         # Observed values stand in for the holes until the chain starts.
-        self.values = {name: _filled_with_observed(columns[name]) for name in formula.columns}
+        self.values = {
+            name: _filled_with_observed(column, position)
+            for position, (name, column) in enumerate(columns.items())
+            if name in formula.columns
+        }
         self.design = design = Design(formula, columns, self.values)
         self.outcome = columns[support.check_sampler(design, self.values, methods)]
         self.chain = Chain(columns, methods)
         self.factors = design.evaluate_all(self.values)
         self.others = self.chain.positions_without(formula.columns)
         everything = np.nan_to_num(self._terms(np.arange(design.rows)), False, 0, 0, 0)
-        self.mapping = standardising_map(everything)[0]
+        self.mapping = outcome_map(everything, self.outcome.seen)
         support.check_enough_observed(self.outcome, self.mapping.shape[1])
         matched = methods.get(self.outcome.name) == "pmm"
         self.model = (
@@ -149,7 +153,7 @@ class CompatibleChain:
         return column.observed[match(x @ line.estimate, hole_scores, rng)]
 
 
-def _filled_with_observed(column: Column) -> Floats:
+def _filled_with_observed(column: Column, position: int) -> Floats:
     # Shuffled, so that two stand-ins are not alike merely because their holes line up.
-    rng = np.random.default_rng([column.holes.size, *column.name.encode()])
+    rng = np.random.default_rng(position)
     return column.filled(rng.choice(column.observed, column.holes.size))

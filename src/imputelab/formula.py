@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 from collections.abc import Collection, Iterable, Mapping
 from math import prod
 from typing import Any
@@ -17,6 +18,7 @@ from .columns import Column
 
 Factor = Any  # patsy.EvalFactor: one expression of a formula, such as np.log(x)
 Values = Mapping[str, Floats]
+ARITHMETIC = re.compile(r"(I|np\.(log\w*|exp|sqrt))\([\w +\-*/]+\)")
 ONE = np.ones((1, 1))
 QUOTE_HINT = 'Write a name that is not a Python identifier as Q("body mass").'
 
@@ -44,6 +46,7 @@ class Formula:
         self.categorical: set[str] = set()
         # The factors that are one column, untransformed.
         self.plain = {f: name for f, tree in trees.items() if (name := _column_name(tree))}
+        self.arithmetic = {factor for factor in trees if ARITHMETIC.fullmatch(factor.code)}
         for factor, tree in trees.items():
             self._find_columns(factor, tree, names)
         self.columns: set[str] = set().union(*self.reads.values())
@@ -126,8 +129,14 @@ class Design:
                 return values[name][:, None]
             if len(info.categories) == self.columns[name].level_count:
                 return values[name]
+        names = self.formula.reads[factor]
+        # Plain arithmetic runs several times faster on arrays; anything else may expect pandas.
+        if factor in self.formula.arithmetic and all(self.columns[n].levels is None for n in names):
+            namespace = {name: values[name] for name in names}
+        else:
+            namespace = self._namespace(names, values)
         with np.errstate(all="ignore"):
-            result = factor.eval(info.state, self._namespace(self.formula.reads[factor], values))
+            result = factor.eval(info.state, namespace)
         if info.type == "numerical":
             return np.asarray(result, float).reshape(-1, info.num_columns)
         labels = result.data if hasattr(result, "contrast") else result  # C() wraps its argument

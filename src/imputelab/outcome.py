@@ -6,7 +6,7 @@ import numpy as np
 
 from .arrays import Floats, Ints, slices
 from .columns import Column
-from .draws import Multinomial, Regression, log_chances, match, pick_levels
+from .draws import Multinomial, Regression, log_chances, match, pick_levels, standardising_map
 from .formula import Design, Values
 from .support import not_built
 
@@ -18,6 +18,20 @@ INVERSES: list[tuple[Transform, Transform]] = [
     (np.log1p, np.expm1),
     (np.sqrt, np.square),
 ]
+
+
+def outcome_map(terms: Floats, seen: Ints) -> Floats:
+    """A matrix that standardises the terms on the rows whose outcome is observed.
+
+    A term that those rows say nothing about, such as a level found only elsewhere, keeps a
+    column of its own. That one is scaled like a 0/1 column, which is what its prior expects.
+    """
+    known = terms[seen]
+    mapping, kept = standardising_map(known)
+    unknown = np.setdiff1d(standardising_map(terms)[1], kept)
+    extra = np.eye(terms.shape[1])[:, unknown]
+    extra -= mapping @ (mapping.T @ (known.T @ known[:, unknown])) / len(seen)
+    return np.hstack([mapping, extra / np.abs(terms @ extra).max(axis=0)])
 
 
 class LogisticOutcome:

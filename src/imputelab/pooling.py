@@ -109,6 +109,7 @@ class Pooled:
 
         Returns `statistic`, `df_num`, `df_den` and `p_value` of an F test (Li, Raghunathan and
         Rubin, 1991), with Reiter's (2007) small-sample degrees of freedom where they exist.
+        Elsewhere it takes the classical ones, but never more than the rows allow.
         """
         asked = [terms] if isinstance(terms, str) else list(terms)
         at = sorted({self.names.index(name) for term in asked for name in self._names_of(term)})
@@ -153,7 +154,7 @@ def _joint_df(k: int, m: int, increase: float, df_observed: float) -> float:
     t = k * (m - 1)
     inverse = 1 / increase if increase > 1e-100 else np.inf
     if t <= 4:
-        return t * (1 + 1 / k) * (1 + inverse) ** 2 / 2
+        return min(t * (1 + 1 / k) * (1 + inverse) ** 2 / 2, df_observed)
     a = increase * t / (t - 2)
     c1, c2 = df_observed - 2 * (1 + a), df_observed - 4 * (1 + a)
     if np.isinf(df_observed) or c2 <= 0:  # no need for Reiter's expansion, or too few rows for it

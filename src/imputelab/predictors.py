@@ -10,14 +10,32 @@ from .skew import Shape, allowed_rates, draw_shape
 from .slicing import LogDensity, slice_draw
 
 FURTHEST = 10.0  # residual standard deviations that a draw may lie from its prediction
+GRID = np.linspace(-FURTHEST, FURTHEST, 401)
+
+
+def smoothed_log_density(residuals: Floats, rng: np.random.Generator) -> Floats:
+    """A draw of the standardised residuals' log density on `GRID`, up to a constant.
+
+    Assuming a normal one biases slopes when a column is flat, two-humped or heavy-tailed.
+    """
+    rows = len(residuals)
+    weights = rng.exponential(size=rows)  # the Bayesian bootstrap: the shape is uncertain too
+    weights /= weights.sum()
+    width, z = 0.7 * rows**-0.2, residuals - weights @ residuals
+    z *= np.sqrt((1 - width**2) / (weights @ z**2 + 1e-300))  # smoothing brings the variance to 1
+    nearest = np.rint((z.clip(-FURTHEST, FURTHEST) + FURTHEST) / (GRID[1] - GRID[0]))
+    counts = rows * np.bincount(nearest.astype(np.intp), weights, len(GRID))
+    kernel = np.exp(-((GRID[np.abs(GRID) < 2.01] / width) ** 2) / 2) / width
+    # Ten rows' worth of a normal density fills the gaps, and carries small samples.
+    return np.log(np.convolve(counts, kernel, "same") + 10 * np.exp(-(GRID**2) / 2))
 
 
 class PredictorModels:
     """Draws a predictor's holes from its own model, weighted by the outcome's likelihood.
 
-    Each incomplete numeric column is taken to be normal once straightened, by a shape that is drawn
-    like any other parameter. It also predicts the others in that form: otherwise two skewed
-    columns, missing in one row, would drive each other to infinity.
+    An incomplete numeric column is first straightened, by a shape that is drawn like any other
+    parameter, and then regressed on the others. It also predicts them in that form: otherwise two
+    skewed columns, missing in one row, would drive each other to infinity.
     """
 
     def __init__(self, chain: Chain, outcome: str) -> None:
@@ -65,6 +83,8 @@ class PredictorModels:
         self.shapes[column.name], straight = shape, shape.straighten(x)
         line = regression.draw((straight @ self.matrix)[used], straight @ straight, rng)
         means = self.matrix[column.holes] @ self.chain.padded(line.coefficients, used)
+        residuals = straight - self.matrix @ self.chain.padded(line.estimate, used)
+        log_prior = smoothed_log_density(residuals, rng)
         centre, scale = column.centre_and_scale
 
         def value_at(z: Floats, which: Ints) -> Floats:
@@ -72,7 +92,9 @@ class PredictorModels:
 
         def log_density(z: Floats, which: Ints) -> Floats:
             values = value_at(z, which)
-            return fits_outcome(values, which) - z * z / 2 + 0 * values  # NaN stays NaN
+            return (
+                fits_outcome(values, which) + np.interp(z, GRID, log_prior) + 0 * values
+            )  # NaN stays NaN
 
         z = slice_draw(
             log_density,
