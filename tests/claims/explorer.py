@@ -4,7 +4,7 @@ guess = y_by_x.xs("regression fill", level=1)
 assert (guess["bias"].abs() < 0.02).all() and (guess["coverage"] < 0.9).all()
 assert guess["coverage"].is_monotonic_decreasing
 assert y_by_x.xs("matching", level=1)["bias"].is_monotonic_decreasing
-assert (mcar.xs("matching", level=1)["bias"].abs() < 0.04).all()
+assert ((mcar["bias"] / y_by_x["bias"]).xs("matching", level=1).abs() < 1 / 3).all()
 assert (y_by_x.xs("deletion", level=1)["bias"].abs() < 0.02).all()
 assert (x_by_y.xs("deletion", level=1)["bias"] < -0.04).all()
 assert mnar.xs(0.6)["coverage"].max() < 0.85

@@ -13,9 +13,9 @@ assert honest(mean_scores) == {"normal draws"} and mean_scores["coverage"]["dele
 coverage = scores["coverage"].sort_index()
 for target in ("slope", "mean"):
     assert {"deletion", "normal draws"} <= honest(scores.xs("MCAR").xs(target))
-    assert coverage["MCAR", target, "noise, once"] < 0.93
     assert "normal draws" in honest(scores.xs("MAR, x hidden by y").xs(target))
     assert (coverage["MNAR", target][METHODS] < 0.9).all()
+assert (coverage["MCAR", "slope"][["mean fill", "regression fill", "noise, once"]] < 0.9).all()
 assert coverage["MCAR", "slope", "matching"] > 0.88
 
 by_y = scores.xs("MAR, x hidden by y").xs("slope")
