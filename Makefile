@@ -36,7 +36,7 @@ bench: $(READY)
 	$(BIN)/python benchmarks/build.py
 
 lab: $(READY)
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/notebooks
 
 # Pin the newest versions that pyproject.toml allows, for every platform.
 lock:

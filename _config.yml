@@ -28,6 +28,7 @@ sphinx:
     html_static_path: [book/_static]
     html_css_files: [chapter.css]
     html_js_files: [chapter.js]
+    html_context: {default_mode: auto}
     html_favicon: book/_static/favicon.svg
     myst_heading_anchors: 3
     napoleon_use_ivar: true

@@ -131,3 +131,9 @@ def test_matching_with_a_formula(holed):
     assert all(np.isin(result.imputations.draws[name], holed[name]).all() for name in "xy")
     with pytest.raises(ValueError, match="matching 'x', which enters x:g"):
         il.fit("y ~ x * g", holed, method="pmm")
+
+
+def test_a_carried_column_was_not_allowed_for(holed):
+    holed["wave"] = ["2020-01-01", "2021-01-01"] * 100
+    with pytest.raises(ValueError, match="did not allow for wave"):
+        il.impute(holed, 2).fit("y ~ wave")

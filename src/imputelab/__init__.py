@@ -1,7 +1,8 @@
 """Multiple imputation with honest intervals.
 
-The data's way: `columns` -> `chains` (or `compatible`) -> `imputations` -> `fitting` ->
-`pooling` -> `plots`. `workflow` runs the stages in order. `course` holds the book's furniture.
+The data's way: `columns` -> `chains` (or `compatible`) -> `imputations` -> `analysis` ->
+`fitting` -> `pooling` -> `plots`. `workflow` runs the stages in order. `course` holds the book's
+furniture.
 """
 
 from .datasets import load_nhanes, load_r_imputations

@@ -170,6 +170,16 @@ def _read_levels(name: str, series: pd.Series, content: str, declared: bool) -> 
     return column
 
 
+def filled_values(
+    columns: Mapping[str, Column], draws: Mapping[str, Floats], number: int
+) -> dict[str, Floats]:
+    """Each column's numbers in one imputation."""
+    return {
+        name: column.filled(draws[name][number]) if name in draws else column.values
+        for name, column in columns.items()
+    }
+
+
 def write_table(
     data: pd.DataFrame, columns: Mapping[str, Column], draws: Mapping[str, Floats], number: int
 ) -> pd.DataFrame:

@@ -117,7 +117,8 @@ class Multinomial:
         z = rng.standard_normal(len(root))
         noise = lapack.dtrtrs(root, z, lower=True, trans=1)[0].reshape(self.mode.shape)
         extra_cases = ((root @ z).reshape(noise.shape) - self.precision * noise)[:, 0]
-        return _keep_shares(self.mode + noise, predictors, is_level.sum(axis=1), extra_cases)
+        counts = is_level.sum(axis=1, dtype=float)
+        return _keep_shares(self.mode + noise, predictors, counts, extra_cases)
 
     def _curvature(self, predictors: Floats, chances: Floats) -> Floats:
         levels, width = self.mode.shape

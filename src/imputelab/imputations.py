@@ -7,29 +7,18 @@ from dataclasses import dataclass, field, replace
 from html import escape
 from typing import Any, overload
 
-import numpy as np
 import pandas as pd
 import patsy
 from statsmodels.regression.linear_model import OLS
 
 from . import support
+from .analysis import Allowance, fit_formula
 from .arguments import check_shift
 from .arrays import Floats
-from .columns import Column, column_names, read_column, write_table
+from .columns import Column, column_names, write_table
 from .diagnostics import compare_draws
-from .fitting import finite_matrix, fit_tables
-from .formula import Design, Formula
-from .pooling import Pooled, require_two
-from .running import one_thread
-
-
-@dataclass(frozen=True)
-class Allowance:
-    """What formula-compatible draws allowed for, as numbers from the first completed table."""
-
-    columns: set[str]
-    outcome: Floats
-    design: Floats
+from .formula import Formula
+from .pooling import Pooled
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -142,101 +131,3 @@ class Imputations(Sequence[pd.DataFrame]):
 
     def _repr_html_(self) -> str:
         return f"<p>{escape(self._heading())}</p>{self.diagnostics().to_html(na_rep='')}"
-
-
-class _FormulaInputs:
-    """The columns that a formula reads, as numbers, for any one of the tables."""
-
-    def __init__(self, tables: Imputations, formula: Formula) -> None:
-        self.tables, self.derived = tables, {}
-        self.columns = {}
-        labels = {
-            str(label): label for label in (tables.mapped[0] if tables.mapped else tables.data)
-        }
-        for name in formula.columns:
-            label, categorical = labels[name], name in formula.categorical
-            if any(changes[label] is not None for changes in tables.mapped):
-                # Read as one long column, so that every table gets the same levels.
-                stacked = read_column(name, pd.concat(t[label] for t in tables), categorical)
-                if stacked.holes.size:
-                    raise support.undefined(name, stacked.holes.size // len(tables))
-                self.derived[name] = stacked.values.reshape(len(tables), -1)
-                self.columns[name] = replace(stacked, values=self.derived[name][0])
-            elif categorical and name not in tables.draws:
-                self.columns[name] = read_column(name, tables.data[label], categorical)
-            else:
-                if categorical and tables.columns[name].levels is None:
-                    raise support.not_allowed_for(f"C({name})", formula.text, False)
-                self.columns[name] = tables.columns[name]
-
-    def __call__(self, number: int) -> dict[str, Floats]:
-        draws = self.tables.draws
-        return {
-            name: self.derived[name][number]
-            if name in self.derived
-            else column.filled(draws[name][number])
-            if name in draws
-            else column.values
-            for name, column in self.columns.items()
-        }
-
-    @property
-    def imputed(self) -> bool:
-        varying = any((values != values[0]).any() for values in self.derived.values())
-        return varying or any(name in self.tables.draws for name in self.columns)
-
-
-@one_thread()
-def fit_formula(tables: Imputations, formula: Formula, model: type, check: bool) -> Pooled:
-    require_two(len(tables))
-    inputs = _FormulaInputs(tables, formula)
-    design = Design(formula, inputs.columns, inputs(0))
-    if check and inputs.imputed:
-        _check_allowed(tables, design, inputs)
-    pooled = fit_tables(design, model, inputs, len(tables))
-    pooled.notes += tables.notes
-    pooled.imputations = tables
-    return pooled
-
-
-def first_table(tables: Imputations) -> dict[str, Floats]:
-    return {
-        name: column.filled(tables.draws[name][0]) if name in tables.draws else column.values
-        for name, column in tables.columns.items()
-    }
-
-
-def _check_allowed(tables: Imputations, design: Design, inputs: _FormulaInputs) -> None:
-    """Refuse any term that is not a linear combination of what the draws' model held.
-
-    Comparing numbers rather than names accepts another spelling of a term, and catches a
-    product that `map` has hidden in a new column.
-    """
-    formula, allowance = design.formula, tables.allowance
-    simple = formula.outcome in formula.plain and all(
-        map(formula.is_main_effect, design.info.terms)
-    )
-    if simple and not allowance and not inputs.derived:
-        return
-    values, reference = inputs(0), first_table(tables)
-
-    def main_effects(without: set[str]) -> Floats:
-        kept = [column for name, column in tables.columns.items() if name not in without]
-        return np.hstack([np.ones((design.rows, 1)), *(c.encode(reference[c.name]) for c in kept)])
-
-    x, y = finite_matrix(design, values), design.outcome(values).reshape(design.rows, -1)
-    basis = main_effects(set())
-    if allowance:
-        # The allowance was recorded before any shift, so shifted rows cannot be compared.
-        rows = np.ones(design.rows, bool)
-        for name, column in tables.columns.items():
-            if tables.unshifted and tables.draws.get(name) is not tables.unshifted.draws.get(name):
-                rows[column.holes] = False
-        outcome_basis = np.column_stack([np.ones(design.rows), allowance.outcome])
-        if not support.outside_span(outcome_basis[rows], y[rows]).any():
-            basis = np.hstack([main_effects(allowance.columns), allowance.design])[rows]
-            x, y = x[rows], np.zeros((rows.sum(), 1))
-    outside = support.outside_span(basis, np.hstack([y[:, :1], x]))
-    if outside.any():
-        term = [formula.outcome.name(), *design.names][outside.argmax()]
-        raise support.not_allowed_for(term, formula.text, bool(inputs.derived))

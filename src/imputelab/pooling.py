@@ -121,7 +121,7 @@ class Pooled:
         estimate = self.estimates.mean(axis=0)[at] / scale
         increase = (1 + 1 / self.m) * np.trace(np.linalg.solve(within, between)) / k
         statistic = estimate @ np.linalg.solve(within, estimate) / (k * (1 + increase))
-        df = _joint_df(k, self.m, increase, self._df_observed)
+        df = _joint_df(k, self.m, float(increase), self._df_observed)
         p_value = special.chdtrc(k, k * statistic) if df > 1e9 else special.fdtrc(k, df, statistic)
         result = {"statistic": statistic, "df_num": k, "df_den": df, "p_value": p_value}
         return pd.Series(result, name=" + ".join(asked))

@@ -1,7 +1,6 @@
 """`impute` and `fit`: the stages, in order."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,15 +9,16 @@ import patsy
 from statsmodels.regression.linear_model import OLS
 
 from . import arguments, limits, support
+from .analysis import Allowance, fit_formula
 from .arguments import Method
 from .arrays import Floats, Seed
 from .chains import Chain
-from .columns import Column, column_names, read_table
+from .columns import Column, column_names, filled_values, read_table
 from .compatible import CompatibleChain
 from .diagnostics import trace_statistic
 from .fitting import outcome_levels
 from .formula import Formula
-from .imputations import Allowance, Imputations, first_table, fit_formula
+from .imputations import Imputations
 from .misread import listed
 from .pooling import Pooled, require_two
 from .running import one_thread, progress
@@ -139,13 +139,12 @@ def _impute(
 
     carried = [name for name, column in columns.items() if column.carried]
     notes = [f"Carried along, not used as predictors: {listed(carried, 20)}."] if carried else []
-    tables = Imputations(data, m, columns, methods, draws, traces, notes)
+    allowance = None
     if isinstance(sampler, CompatibleChain):
-        design, values = sampler.design, first_table(tables)
+        design, values = sampler.design, filled_values(columns, draws, 0)
         matrix = design.matrix(design.evaluate_all(values))
         allowance = Allowance(design.formula.columns, design.outcome(values), matrix)
-        tables = replace(tables, allowance=allowance)
-    return tables.shift(shifts)
+    return Imputations(data, m, columns, methods, draws, traces, notes, allowance).shift(shifts)
 
 
 def _run_chains(

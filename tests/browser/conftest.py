@@ -66,4 +66,4 @@ def visit(request, browser, site):
 
     yield visit
     page.close()
-    assert faults == []
+    assert not faults, "\n".join(faults)

@@ -18,6 +18,8 @@ ROOT = Path(__file__).parents[2]
 SITE = ROOT / "_build/html"
 PAGES = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text())
 LEVELS = [name for name in PAGES if "level-" in name]
+# Preloading makes axe itself request style sheets from wrong addresses.
+AXE_OPTIONS = {"preload": False, "resultTypes": ["violations"]}
 OPEN_ALL = "document.querySelectorAll('article details').forEach(d => d.open = true)"
 SHOWN_RAW = r"\{(eval|doc|ref|term|dropdown|note|warning)\}|:::|\\\(|\$\S+\$|«"
 DEBRIS = r"Warning:|Traceback|it/s|np\.float64|<[\w.]+ (object )?at 0x|<Axes|<Figure|site-packages"
@@ -41,7 +43,7 @@ def test_page_renders(visit, name):
     for theme in ("light", "dark"):
         page.evaluate(f"document.documentElement.dataset.theme = '{theme}'")
         page.add_style_tag(content="* { transition: none !important }")
-        found = Axe().run(page, "article.bd-article").response["violations"]
+        found = Axe().run(page, "article.bd-article", AXE_OPTIONS).response["violations"]
         serious = [v for v in found if v["impact"] in ("serious", "critical")]
         assert not [(theme, v["id"], [n["html"][:150] for n in v["nodes"][:3]]) for v in serious]
 

@@ -93,4 +93,5 @@ def solution() -> Iterator[None]:
             parts.append(
                 output.data.get("text/html") or f"<pre>{escape(output.data['text/plain'])}</pre>"
             )
-    display(HTML(f"<details><summary>Output of the solution</summary>{''.join(parts)}</details>"))
+    summary = '<summary style="cursor: pointer; display: list-item">Show its output</summary>'
+    display(HTML(f"<details>{summary}{''.join(parts)}</details>"))
