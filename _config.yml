@@ -17,6 +17,10 @@ parse:
 html:
   home_page_in_navbar: true
 
+latex:
+  # It would turn figure numbering back on.
+  use_jupyterbook_latex: false
+
 sphinx:
   extra_extensions: [sphinx-mathjax-offline, sphinx.ext.autodoc, sphinx.ext.napoleon]
   local_extensions:
@@ -40,3 +44,5 @@ sphinx:
     nb_merge_streams: true
     # Docstrings describe types in words, which are not links.
     nitpick_ignore_regex: [["py:.*", ".*"]]
+    # Figure 8.61 and Table 8.12 keep their own numbers.
+    numfig: false

@@ -36,7 +36,6 @@ def repository_options(environ: Mapping[str, str]) -> dict[str, Any]:
 
 def configure(app: Sphinx, config: Config) -> None:
     config.html_theme_options.update(repository_options(os.environ))
-    config.numfig = False  # Figure 8.61 and Table 8.12 keep their own numbers
     if os.environ.get("BOOK_PREVIEW"):
         config.suppress_warnings.append("myst")  # links into the skipped pages
     # The notebooks' kernels inherit these.

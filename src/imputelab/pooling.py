@@ -77,7 +77,7 @@ class Pooled:
 
     @property
     def mc_error(self) -> pd.Series:
-        """Monte Carlo error: the standard deviation of each estimate from seed to seed."""
+        """Each estimate's Monte Carlo error, its standard deviation from seed to seed."""
         return pd.Series(np.sqrt(self.between.diagonal() / self.m), self.names, name="mc_error")
 
     def summary(self, level: float = 0.95) -> pd.DataFrame:

@@ -53,6 +53,7 @@ def test_page_source(name):
     path = SITE / f"{name}.html"
     article = parsed(path).select_one("article.bd-article")
     assert not re.search(f"{DEBRIS}|{re.escape(str(ROOT))}/", article.get_text())
+    assert not article.select(".caption-number"), "It would clash with Figure 8.61."
     weight = path.stat().st_size
     for image in article.select("img"):
         assert len(image.get("alt", "").split()) >= 8, "A figure needs real alt text."
