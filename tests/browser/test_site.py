@@ -21,6 +21,11 @@ LEVELS = [name for name in PAGES if "level-" in name]
 # Preloading makes axe itself request style sheets from wrong addresses.
 AXE_OPTIONS = {"preload": False, "resultTypes": ["violations"]}
 OPEN_ALL = "document.querySelectorAll('article details').forEach(d => d.open = true)"
+PROSE = """article => {
+  const copy = article.cloneNode(true);
+  copy.querySelectorAll("code, pre, script, style").forEach(part => part.remove());
+  return copy.textContent;
+}"""
 SHOWN_RAW = r"\{(eval|doc|ref|term|dropdown|note|warning)\}|:::|\\\(|\$\S+\$|«"
 DEBRIS = r"Warning:|Traceback|it/s|np\.float64|<[\w.]+ (object )?at 0x|<Axes|<Figure|site-packages"
 
@@ -37,7 +42,7 @@ def test_page_renders(visit, name):
     article = page.locator("article.bd-article")
     assert article.locator(".math:not(:has(mjx-container))").count() == 0
     assert article.locator("mjx-merror, mjx-mtext[style*=red]").count() == 0
-    assert not re.search(SHOWN_RAW, article.inner_text())
+    assert not re.search(SHOWN_RAW, article.evaluate(PROSE))
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
     for theme in ("light", "dark"):
