@@ -93,5 +93,5 @@ def solution() -> Iterator[None]:
             parts.append(
                 output.data.get("text/html") or f"<pre>{escape(output.data['text/plain'])}</pre>"
             )
-    summary = '<summary style="cursor: pointer; display: list-item">Show its output</summary>'
+    summary = '<summary style="color: #0072b2; cursor: pointer">Click for its output</summary>'
     display(HTML(f"<details>{summary}{''.join(parts)}</details>"))
