@@ -26,13 +26,11 @@ for method, row in il.score(runs, table_3_1.SLOPE).iterrows():
             failures.append(method)
 
 print("\n| Design | Formula | Truth | Bias | Coverage |\n|---|---|---|---|---|")
-for name, design in (HELD_OUT | STANDARD).items():
-    if sys.argv[1:] and name not in sys.argv[1:]:
-        continue
+for name, design in (STANDARD | HELD_OUT).items():
     row = il.score(il.simulate(design.experiment, SAMPLES, seed=1), design.truth).iloc[0]
     cells = f"`{design.formula}` | {design.truth} | {row.bias:z.3f} | {row.coverage:.1%}"
     print(f"| {name} | {cells} |", flush=True)
-    if not 0.92 <= row.coverage <= 0.98 and name != "lognormal predictor":
+    if not 0.92 <= row.coverage <= 0.98:
         failures.append(name)
 
 sys.exit(f"Outside their bounds: {failures}" if failures else 0)
