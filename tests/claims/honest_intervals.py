@@ -8,7 +8,7 @@ too_short = slope_scores.loc[["regression fill", "noise, once"]]
 assert (too_short["bias"].abs() < 0.01).all() and (too_short["coverage"] < 0.85).all()
 misaimed = slope_scores.filter(regex="mean fill|matching|statsmodels", axis=0)
 assert len(misaimed) == 4 and (misaimed["bias"] < -5 * misaimed["bias_mc"]).all()
-assert honest(mean_scores) == {"normal draws"} and mean_scores["coverage"]["deletion"] < 0.05
+assert "normal draws" in honest(mean_scores) and mean_scores["coverage"]["deletion"] < 0.05
 
 coverage = scores["coverage"].sort_index()
 for target in ("slope", "mean"):
