@@ -38,6 +38,8 @@ def parsed(path):
 @pytest.mark.parametrize("name", PAGES)
 def test_page_renders(visit, name):
     page = visit(name)
+    # Text that is still fading in would be measured at a lower contrast than it ends with.
+    page.add_style_tag(content="* { animation: none !important; transition: none !important }")
     page.evaluate(OPEN_ALL)
     article = page.locator("article.bd-article")
     assert article.locator(".math:not(:has(mjx-container))").count() == 0
@@ -47,7 +49,6 @@ def test_page_renders(visit, name):
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
     for theme in ("light", "dark"):
         page.evaluate(f"document.documentElement.dataset.theme = '{theme}'")
-        page.add_style_tag(content="* { transition: none !important }")
         found = Axe().run(page, "article.bd-article", AXE_OPTIONS).response["violations"]
         serious = [v for v in found if v["impact"] in ("serious", "critical")]
         assert not [(theme, v["id"], [n["html"][:150] for n in v["nodes"][:3]]) for v in serious]
