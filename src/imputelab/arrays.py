@@ -1,14 +1,16 @@
 """The arrays that pass between the stages."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.intp]
 Values = Mapping[str, Floats]
 Seed = int | np.random.Generator | None
+ALL = slice(None)
 
 
 def slices(rows: int, size: int = 8192) -> list[slice]:

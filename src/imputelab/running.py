@@ -6,11 +6,15 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TypeVar
 
+import numpy as np
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
 Item = TypeVar("Item")
 _thread_pools = cache(ThreadpoolController)  # finding the libraries takes milliseconds
+# Once one large array has been freed, glibc keeps the memory of smaller ones for reuse. Until then
+# it hands each temporary array back to the system, which takes a third of the sampler's time.
+np.empty(30_000_000, np.uint8)
 
 
 @contextmanager

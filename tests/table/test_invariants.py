@@ -54,7 +54,7 @@ def tables(draw):
     return pd.DataFrame(columns).set_axis(draw(st.sampled_from(INDEXES)))
 
 
-@pytest.mark.filterwarnings("ignore:.*(to have mixed|wherever it is not blank):UserWarning")
+@pytest.mark.filterwarnings("ignore:.*(have not mixed|wherever it is not blank):UserWarning")
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(tables(), st.sampled_from([None, "normal", "pmm"]), st.booleans())
 def test_completed_tables(data, method, with_formula):

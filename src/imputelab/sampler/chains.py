@@ -15,7 +15,7 @@ CAP = 500
 CHECKPOINTS = (8, 12, 18, 27, 40, 60, 90, 135, 200, 300, CAP)
 PATIENCE = 40  # the sweeps that are spent on R-hat alone
 FORGOTTEN = 0.1  # the most memory of its start that a mixed chain has
-SIDE_BY_SIDE = 500_000  # chains run in groups of about this many numbers, which is much faster
+SIDE_BY_SIDE = 2_000_000  # chains run in groups of up to this many numbers, which is much faster
 
 
 def sweep(planner: Planner, steps: list[Step], rng: np.random.Generator) -> None:
@@ -40,23 +40,14 @@ def sweep(planner: Planner, steps: list[Step], rng: np.random.Generator) -> None
 
 def _warm_up(planner: Planner, rng: np.random.Generator) -> list[Step]:
     """Plan the sweep on a table whose holes are already plausible."""
-
-    def run_through(steps: list[Step], sweeps: int) -> list[Step]:
+    holes = max((planner.holes[name].size for name in planner.tilted), default=0)
+    stages = [] if planner.one_pass else [(ROUGH, 3)]
+    stages += [(PLAIN, 7)] * math.ceil(4 * holes / planner.table.rows)  # more holes settle later
+    for stage, sweeps in stages:
+        steps = planner.steps(stage)
         for _ in range(sweeps):
             sweep(planner, steps, rng)
-        return steps
-
-    if not planner.one_pass:
-        run_through(planner.steps(ROUGH), 3)
-    holes = max((planner.holes[name].size for name in planner.tilted), default=0)
-    for _ in range(math.ceil(4 * holes / planner.table.rows)):  # more holes take longer to settle
-        run_through(planner.steps(PLAIN), 7)
-    steps = planner.steps(FULL)
-    if all(step.model.is_plain and step.outcome.is_plain for step in steps if step.outcome):
-        return steps
-    # The table still leans to the plain model, so the tilted steps are planned once more.
-    steps = [step for step in run_through(steps, 5) if not step.outcome]
-    return planner.steps(FULL, steps)
+    return planner.steps(FULL)
 
 
 @np.errstate(all="ignore")  # a value outside a domain is NaN, and is rejected
@@ -67,11 +58,11 @@ def run(
     """Run m chains from one warmed-up table, for `iterations` or until the `watched` have mixed."""
     table, holes, steps = planner.table, planner.holes, _warm_up(planner, rng)
     lengths = [iterations] if iterations else [1] if planner.one_pass else list(CHECKPOINTS)
-    size = len(table.everything) * max(table.rows, len(table.everything))
+    room = max(SIDE_BY_SIDE // (len(table.everything) * max(table.rows, len(table.everything))), 1)
     # A few chains judged alone would stop whenever they chanced to agree.
-    chains = m if len(lengths) == 1 else max(m, 4, min(12, SIDE_BY_SIDE // size))
-    streams = rng.spawn(min(chains, -(-chains * size // SIDE_BY_SIDE)))
-    table.widen(-(-chains // len(streams)))
+    chains = m if len(lengths) == 1 else max(m, 4, min(12, room // 4))
+    table.widen(math.ceil(chains / math.ceil(chains / room)))
+    streams = rng.spawn(math.ceil(chains / table.chains))
     values = {n: np.tile(table.values[n][:, holes[n]], (len(streams), 1, 1)) for n in holes}
     last, terms = {step.name: step for step in steps}, len(table.positions(planner.terms))
     levels = {n: c.distinct[1].argmax() for n, c in planner.columns.items() if c.levels is not None}

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .model import Model
+from .model import Model, scores_of
 from .numerics import LogLikelihood, Posterior, weak_prior
 from .working import Table
 
@@ -14,7 +14,7 @@ PRIOR_SD = 2.5  # of a log odds ratio, so ordinary effects are barely touched
 
 def chances_of(scores: Floats) -> Floats:
     """The chance of each level, along the first axis. Level 0 is the baseline."""
-    odds = np.concatenate([0 * scores[:1], scores], dtype=np.float32)  # exp is then much faster
+    odds = np.concatenate([0 * scores[:1], scores])
     odds -= odds.max(axis=0)
     np.exp(odds.clip(-60, out=odds), out=odds)
     return odds / odds.sum(axis=0)
@@ -36,20 +36,24 @@ class Levels(Model, Posterior):
     def _by_level(self, parameters: Floats) -> Floats:
         return parameters.reshape(len(parameters), -1, len(self.used))
 
-    def log_likelihood_in(self, rows: slice, full: bool) -> list[Floats]:
-        x, counted = self.table.predictors(self.used, rows), self.counted[rows]
-        chances = chances_of((self._by_level(self.mode) @ x).swapaxes(0, 1))
-        is_level = self.table.values[self.name][:, rows].astype(np.uint8) == self.levels
+    def log_likelihood_in(self, chains: slice, rows: slice, full: bool) -> list[Floats]:
+        x, counted = self.table.predictors(self.used, rows, chains), self.counted[rows]
+        chances = chances_of(scores_of(self._by_level(self.mode[chains]), x))
+        is_level = self.table.values[self.name][chains, rows].astype(np.uint8) == self.levels
         slope = ((is_level[1:] - chances[1:]).swapaxes(0, 1) @ (x * counted).mT).reshape(len(x), -1)
         if not full:
             return [slope]
-        precise = (chances[1:] / chances.sum(axis=0, dtype=float)).swapaxes(0, 1)
-        weighted = (precise[:, :, None] * (x * counted)[:, None]).reshape(*slope.shape, -1)
-        curvature, own = -(weighted @ weighted.mT), weighted @ x.mT
+        precise = chances[1:] / chances.sum(axis=0, dtype=float)
+        weighted = (precise * x * counted).reshape(slope.size, -1)
+        curvature, own = -(weighted @ weighted.T), weighted @ x[0].T
         for first in range(0, len(self.prior), len(self.used)):
             block = slice(first, first + len(self.used))
-            curvature[:, block, block] += own[:, block]
-        return [slope, np.log((chances * is_level).sum(axis=0), dtype=float) @ counted, curvature]
+            curvature[block, block] += own[block]
+        return [
+            slope,
+            np.log((chances * is_level).sum(axis=0)[0], dtype=float) @ counted,
+            curvature,
+        ]
 
     def draw(self, rng: np.random.Generator) -> None:
         self.coefficients = self._by_level(self.draw_parameters(rng))

@@ -9,12 +9,16 @@ from .numerics import LogLikelihood
 from .working import Table
 
 
+def scores_of(coefficients: Floats, predictors: Floats) -> Floats:
+    """By score, chain and row. Single precision makes all that follows about twice as fast."""
+    return (coefficients.astype(np.float32) @ predictors).swapaxes(0, 1)
+
+
 class Model:
     """One column given the predictors `used`, fitted to all rows but those in `skip`."""
 
     coefficients: Floats  # as last drawn: for each chain, a row for each score that it needs
     at_once = 8192  # holes sampled together, which bounds the memory
-    is_plain = True  # whether it says no more than a formula does
 
     def __init__(self, table: Table, name: str, used: Ints, skip: Ints) -> None:
         self.table, self.name, self.used, self.skip = table, name, used, skip
@@ -34,12 +38,11 @@ class Model:
         raise NotImplementedError
 
     def scores(self, coefficients: Floats, rows: Ints | slice) -> Floats:
-        """By score, chain and row."""
-        return (coefficients @ self.table.predictors(self.used, rows)).swapaxes(0, 1)
+        return scores_of(coefficients, self.table.predictors(self.used, rows))
 
     def tilt(self, name: str, rows: Ints) -> LogLikelihood:
         """How well trial values of one predictor explain this column, in the given rows."""
-        table, fixed, moving = self.table, self.coefficients.copy(), []
+        table, fixed, moving = self.table, self.coefficients.astype(np.float32), []
         for block in table.reading[name]:
             own = (block.span.start <= self.used) & (self.used < block.span.stop)
             if own.any():

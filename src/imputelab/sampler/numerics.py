@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.linalg import lapack
 
-from ..arrays import Floats, Ints, slices
+from ..arrays import ALL, Floats, Ints, slices
 from .working import Table
 
 LogLikelihood = Callable[[Floats, Ints], Floats]  # of trial values, for the cells numbered
@@ -61,51 +61,59 @@ class Posterior:
     prior: Floats  # the precision of a normal prior about zero
     positive = 0  # how many of the first parameters must stay above zero
 
-    def log_likelihood_in(self, rows: slice, full: bool) -> list[Floats]:
-        """For each chain, the slope at the mode and, if `full`, the height and the curvature."""
+    def log_likelihood_in(self, chains: slice, rows: slice, full: bool) -> list[Floats]:
+        """Each chain's slope at its mode. If `full`, one chain's, with its height and curvature."""
         raise NotImplementedError
 
-    def _log_posterior(self, full: bool) -> list[Floats]:
-        totals, head = [-self.mode @ self.prior], self.mode[:, : self.positive]
+    def _log_posterior(self, chains: slice, full: bool) -> list[Floats]:
+        mode, first = self.mode[chains], range(self.positive)
+        totals, head = [-mode @ self.prior], mode[:, : self.positive]
         if full:
-            totals += [(np.log(head).sum(axis=1) + (self.mode * totals[0]).sum(axis=1)) / 2]
-            totals += [np.tile(self.prior, (len(head), 1, 1))]
-            totals[2][:, range(self.positive), range(self.positive)] += 0.5 / head**2
-        totals[0][:, : self.positive] += 0.5 / head  # half an observation keeps each one off zero
+            totals += [(np.log(head).sum() + (mode * totals[0]).sum()) / 2, self.prior.copy()]
+            totals[2][first, first] += 0.5 / head[0] ** 2
+        totals[0][:, first] += 0.5 / head  # half an observation keeps each one off zero
         for rows in slices(self.table.rows, 2048 if full else 8192):
-            totals = [a + b for a, b in zip(totals, self.log_likelihood_in(rows, full))]
+            totals = [a + b for a, b in zip(totals, self.log_likelihood_in(chains, rows, full))]
         return totals
 
-    def _step(self, whitened: Floats) -> Floats:
-        step, head = (whitened @ self._whiten)[:, 0], slice(self.positive)
-        shortfall = -1.25 * step[:, head] / self.mode[:, head]
+    def _step(self, chains: slice, whitened: Floats) -> Floats:
+        step, head = (whitened @ self._whiten[chains])[:, 0], slice(self.positive)
+        shortfall = -1.25 * step[:, head] / self.mode[chains, head]
         return step / shortfall.max(axis=1, initial=1, keepdims=True)
 
     def fit(self) -> None:
-        """Newton's method."""
-        self.height, step = np.full(len(self.mode), -np.inf), np.zeros_like(self.mode)
+        """Find the mode, while the table has one chain."""
+        self._whiten, self._drift = np.eye(len(self.prior))[None], 0 * self.mode[None]
+        self.height = self._climb(slice(1), 1)
+
+    def _climb(self, chain: slice, enough: float) -> float:
+        """Newton's method for one chain, until a step gains less than half of `enough`."""
+        best, step, gain = -np.inf, 0 * self.mode[chain], 0.0
         for _ in range(30):
-            slope, height, curvature = self._log_posterior(True)
-            overshot = ~(height > self.height - 0.05)
-            if overshot.any():  # go half of the step back
-                step[overshot] /= 2
-                self.mode = self.mode - step * overshot[:, None]
-                continue
-            roots = np.linalg.cholesky(curvature * (1 + 1e-11 * np.eye(len(self.prior))))
-            self._whiten = np.array([lapack.dtrtri(root, lower=True)[0] for root in roots])
-            whitened = slope[:, None] @ self._whiten.mT
-            step, self.height, self._drift = self._step(whitened), height, 0 * whitened
-            self.mode = self.mode + step
-            if (whitened**2).sum(axis=2).max() < 1:  # the step was within a standard error
+            slope, height, curvature = self._log_posterior(chain, True)
+            if height > best - 0.05:
+                root = np.linalg.cholesky(curvature * (1 + 1e-11 * np.eye(len(self.prior))))
+                self._whiten[chain] = lapack.dtrtri(root, lower=True)[0]
+                whitened = slope @ self._whiten[chain].mT
+                best, step, gain = float(height), self._step(chain, whitened), (whitened**2).sum()
+                self.mode[chain] += step
+            else:  # go half of the step back
+                step, gain = step / 2, gain / 4
+                self.mode[chain] -= step
+            if gain < enough:
                 break
+        return best
 
     def draw_parameters(self, rng: np.random.Generator) -> Floats:
-        self.mode = self.mode.repeat(self.table.chains // len(self.mode), 0)
-        whitened, size = self._log_posterior(False)[0][:, None] @ self._whiten.mT, len(self.prior)
-        self._drift = self._drift + whitened
-        step, drift = ((one**2).sum(axis=2).max() for one in (whitened, self._drift))
-        if step < 3 * size + 25 and drift < max(self.table.rows / 5, 6 * size + 25):
-            self.mode = self.mode + self._step(whitened)
-        else:
-            self.fit()
+        if len(self.mode) < self.table.chains:
+            state = (part.repeat(self.table.chains, 0) for part in (self.mode, self._whiten))
+            self.mode, self._whiten = state
+        whitened = self._log_posterior(ALL, False)[0][:, None] @ self._whiten.mT
+        self._drift, usual = self._drift + whitened, 3 * len(self.prior) + 25
+        step, drift = ((one**2).sum(axis=(1, 2)) for one in (whitened, self._drift))
+        near = (step < usual) & (drift < max(self.table.rows / 5, 2 * usual))
+        self.mode[near] += self._step(ALL, whitened)[near]
+        self._drift[~near] = 0
+        for chain in np.flatnonzero(~near):
+            self._climb(slice(chain, chain + 1), usual)
         return self.mode + (rng.standard_normal(whitened.shape) @ self._whiten)[:, 0]

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
-from scipy import linalg
 
 from ..arrays import Floats, Ints, slices
 from .intervals import derivatives, draw_within, log_chance
-from .model import Model
+from .model import Model, scores_of
 from .numerics import LogLikelihood, Posterior, slice_draw, weak_prior
 from .scale import Cells, Scale, place
 from .working import Table
@@ -42,7 +41,7 @@ class Ordered(Model, Posterior):
         self.scale, self.spread, self.positive = scale, spread, len(scale.lengths)
         self.cells, self.located = scale.locate(table.values[name]), table.writes[name]
         self.drawn_rows = scale.support.holes[self.counted[scale.support.holes]]
-        self.is_plain = not spread.size and (self.positive == 1 or scale.support.few)
+        self._line = slice(self.positive, self.positive + len(used))
         self._start()
         self.fit()
 
@@ -50,34 +49,32 @@ class Ordered(Model, Posterior):
         """Begin at the least-squares fit on the base scale."""
         table, used, lengths, rows = self.table, self.used, self.scale.lengths, self.counted.sum()
         (base,), (width,) = place(self.cells, lengths[None])
-        base += self.cells.side[0] * lengths.mean() / (2 * len(self.scale.support.values))
-        base, prior = base * self.counted, weak_prior(table, used)
+        base += self.cells.side[0] * lengths.mean() / (2 * self.scale.support.size)
+        base, prior = base.astype(float) * self.counted, weak_prior(table, used)
         moments = sum(table.predictors(used, part)[0] @ base[part] for part in slices(len(base)))
         cross = table.cross_without(self.skip)[0, used[:, None], used]
         line, total = np.linalg.solve(cross + 1e-3 * prior, moments), base[self.counted].var()
         rounding = width**2 @ self.counted / 12
         noise = max(max(base @ base - line @ moments, rounding) / rows, 1e-6 * total)
         self.mode = np.concatenate([lengths, line, 0.0 * self.spread])[None] / noise**0.5
-        self.prior = linalg.block_diag(
-            np.diag(0.5 / np.maximum(lengths**2 / noise, 1)),  # one lone value cannot fix a rise
-            prior * min(noise / total, 1) / PRIOR_SD**2,
-            4 * np.eye(len(self.spread)),
-        )
+        self.prior, h, b = 4 * np.eye(self.mode.size), range(self.positive), self._line
+        self.prior[h, h] = 0.5 / np.maximum(lengths**2 / noise, 1)  # a lone value cannot fix a rise
+        self.prior[b, b] = prior * min(noise / total, 1) / PRIOR_SD**2
         # Maximum likelihood understates the noise, by the share of rows spent on coefficients.
         self.shrink = max(1 - len(line) / rows, 0.1) ** 0.5
 
     def _unpack(self, parameters: Floats) -> tuple[Floats, Floats]:
         """The rises of h, and the coefficients of the mean and of log s."""
-        pieces, end = self.positive, self.positive + len(self.used)
         coefficients = np.zeros((len(parameters), 1 + bool(self.spread.size), len(self.used)))
-        coefficients[:, 0] = parameters[:, pieces:end]
-        coefficients[:, -1, self.spread] = parameters[:, end:]
-        return parameters[:, :pieces], coefficients
+        coefficients[:, 0] = parameters[:, self._line]
+        coefficients[:, -1, self.spread] = parameters[:, self._line.stop :]
+        return parameters[:, : self.positive], coefficients
 
-    def log_likelihood_in(self, rows: slice, full: bool) -> list[Floats]:
-        x, counted = self.table.predictors(self.used, rows), self.counted[rows]
-        cells, (rises, coefficients) = self.cells.at(rows), self._unpack(self.mode)
-        scores = (coefficients @ x).swapaxes(0, 1)
+    def log_likelihood_in(self, chains: slice, rows: slice, full: bool) -> list[Floats]:
+        x, counted = self.table.predictors(self.used, rows, chains), self.counted[rows]
+        cells = Cells(*(part[chains, rows] for part in self.cells))
+        rises, coefficients = self._unpack(self.mode[chains])
+        scores = scores_of(coefficients, x)
         (centre, width), sd = _in_noise(*place(cells, rises), scores), _noise_sd(scores)
         by = derivatives(centre, width, cells.side, full)
         by *= counted
@@ -85,25 +82,26 @@ class Ordered(Model, Posterior):
         within, whole, widths = cells.totals(self.positive, pull * cells.centre, pull, by[1])
         later = whole.sum(axis=1, keepdims=True) - whole.cumsum(axis=1)  # a piece lifts the rest
         parts = [within + later + widths / rises, -(x @ pull[:, :, None])[:, :, 0]]
-        if self.spread.size:
-            spread = x[:, self.spread] * (abs(scores[1]) < MOST_LOG_SD)[:, None]
-            parts.append(-(spread @ (by[0] * centre + by[1])[:, :, None])[:, :, 0])
+        if self.spread.size or full:
+            spread = x[:, self.spread] * (abs(scores[-1]) < MOST_LOG_SD)[:, None]
+            excess = -(by[0] * centre + by[1])
+            parts.append((spread @ excess[:, :, None])[:, :, 0])
         if not full:
             return [np.hstack(parts)]
         # How each parameter moves the centre and the log width. Leaving out their own second
         # derivatives keeps the curvature positive definite.
-        order, piece, by = np.arange(self.positive)[:, None], cells.piece[:, None], by[:, :, None]
-        lift = np.where(order == piece, cells.centre[:, None], order < piece)
-        moves = np.hstack([lift, -x]) / np.atleast_2d(sd)[:, None]
-        widens = np.hstack([(order == piece) / rises[:, :, None], 0 * x])
-        if self.spread.size:
-            moves, widens = (
-                np.hstack([moves, -spread * centre[:, None]]),
-                np.hstack([widens, -spread]),
-            )
-        curvature = (moves * by[2] + widens * by[3]) @ moves.mT
-        curvature += (moves * by[3] + widens * by[4]) @ widens.mT
-        height = log_chance(centre, width, cells.side)[:, counted].sum(axis=1)
+        own = np.arange(self.positive)[:, None] - cells.piece
+        lift = np.where(own == 0, cells.centre, own < 0)
+        moves = np.vstack([lift / sd, -x[0] / sd, -spread[0] * centre], dtype=float)
+        widens = np.vstack([(own == 0) / rises.T, -spread[0]])
+        at = np.delete(np.arange(len(moves)), self._line)
+        curvature, mixed = (moves * by[2]) @ moves.T, (widens * by[3]) @ moves.T
+        curvature[at] += mixed
+        curvature[:, at] += mixed.T
+        curvature[at[:, None], at] += (widens * by[4]) @ widens.T
+        last = slice(self._line.stop, None)  # without this, a heavy tail makes the steps overshoot
+        curvature[last, last] += (spread[0] * excess.clip(0)) @ spread[0].T
+        height = log_chance(centre, width, cells.side)[:, counted].sum(dtype=float)
         return [np.hstack(parts), height, curvature]
 
     def standardised(self) -> tuple[Floats, Floats, Floats, Floats]:
@@ -115,14 +113,15 @@ class Ordered(Model, Posterior):
     @cached_property
     def merit(self) -> float:
         """Akaike's criterion, as a log likelihood."""
-        return self.log_chance(*self.standardised()[1:])[0, self.counted].sum() - self.positive
+        logs = self.log_chance(*self.standardised()[1:])[0, self.counted]
+        return logs.sum(dtype=float) - self.positive
 
     def residuals(self) -> Floats:
         """In each row: the expected latent value, and the score for a change in log s."""
         scores, centre, width, side = self.standardised()
         by = derivatives(centre, width, side, False)
         both = [scores[0] - _noise_sd(scores) * by[0], -by[0] * centre - by[1]]
-        return np.vstack(both) * self.counted
+        return np.vstack(both, dtype=float) * self.counted
 
     def curve(self, distinct: Floats) -> tuple[Floats, Floats]:
         """The learned scale at up to 200 of these values, and those values."""
@@ -131,7 +130,7 @@ class Ordered(Model, Posterior):
 
     def _follow_draws(self) -> Cells:
         values, rows, writes = self.table.values[self.name], self.drawn_rows, self.table.writes
-        if self.cells.side.shape != values.shape:
+        if len(self.cells.side) != len(values):
             parts = [self.scale.locate(values[:, part]) for part in slices(self.table.rows)]
             self.cells = Cells(*map(np.hstack, zip(*parts)))
         elif rows.size and self.located != writes[self.name]:
@@ -141,14 +140,14 @@ class Ordered(Model, Posterior):
         return self.cells
 
     def _intervals(self, rows: Ints) -> list[Floats]:
-        cells = self._follow_draws().at(rows)
+        cells = Cells(*(part.take(rows, 1) for part in self._follow_draws()))
         return [part.ravel() for part in (*place(cells, self.rises), cells.side)]
 
     def draw(self, rng: np.random.Generator) -> None:
         self._follow_draws()
         drawn, pieces = self.draw_parameters(rng), self.positive
         drawn[:, :pieces] = np.maximum(drawn[:, :pieces], self.mode[:, :pieces] / 4)
-        drawn[:, : pieces + len(self.used)] *= self.shrink
+        drawn[:, : self._line.stop] *= self.shrink
         self.rises, self.coefficients = self._unpack(drawn)
 
     def sample(self, rows: Ints, tilt: LogLikelihood | None, rng: np.random.Generator) -> Floats:

@@ -1,6 +1,6 @@
 """Which model draws each column's holes, from which predictors, and in which order."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Mapping, Set
 from itertools import permutations
 from typing import NamedTuple
 
@@ -79,19 +79,12 @@ class Planner:
             self.followers[first].add(second)
         return nested
 
-    def steps(self, stage: int, kept: Iterable[Step] = ()) -> list[Step]:
-        """One sweep, planned on the table as it now stands, apart from the steps `kept`."""
+    def steps(self, stage: int) -> list[Step]:
+        """One sweep, planned on the table as it now stands."""
         self.table.refresh()
         self.stage, self._outcomes = stage, dict[frozenset[str], Model]()
         self._helpers = {n for x in self.tilted if stage != ROUGH for n in self._helpers_of(x)}
-        ready = {(step.name, step.rows[0]): step for step in kept}
-        planned = {
-            name: [
-                ready.get((name, rows[0])) or self._step(name, rows, unread)
-                for rows, unread in self._parts(name)
-            ]
-            for name in self.order
-        }
+        planned = {n: [self._step(n, *part) for part in self._parts(n)] for n in self.order}
         steps, stale = list[Step](), set[str]()
         for name in [*planned, ""]:  # followers catch up before anything reads them
             due = [n for n in planned if n in stale - self.followers.get(name, set()) - {name}]

@@ -20,7 +20,6 @@ class Skewed(Ordered):
 
     def fit(self) -> None:
         super().fit()
-        self.is_plain = False
         self._learn_noise()
 
     def _learn_noise(self) -> None:
@@ -54,16 +53,16 @@ class Counts(Model, Posterior):
         self.prior, self.mode = weak_prior(table, used) / 4, np.zeros((1, len(used)))
         self.mode[0, 0] = np.log(counts.mean())
         self.fit()
-        self.merit = self.height[0] - special.gammaln(counts + 1).sum()
+        self.merit = self.height - special.gammaln(counts + 1).sum()
 
-    def log_likelihood_in(self, rows: slice, full: bool) -> list[Floats]:
-        x, counted = self.table.predictors(self.used, rows), self.counted[rows]
-        counts = self.table.values[self.name][:, None, rows] * counted
-        rates = np.exp(scores := self.mode[:, None] @ x) * counted
+    def log_likelihood_in(self, chains: slice, rows: slice, full: bool) -> list[Floats]:
+        x, counted = self.table.predictors(self.used, rows, chains), self.counted[rows]
+        counts = self.table.values[self.name][chains, None, rows] * counted
+        rates = np.exp(scores := self.mode[chains, None] @ x) * counted
         slope = ((counts - rates) @ x.mT)[:, 0]
         if not full:
             return [slope]
-        return [slope, (counts * scores - rates).sum(axis=(1, 2)), (x * rates) @ x.mT]
+        return [slope, (counts * scores - rates).sum(), (x[0] * rates[0]) @ x[0].T]
 
     def sample(self, rows: Ints, tilt: LogLikelihood | None, rng: np.random.Generator) -> Floats:
         counts = rng.poisson(np.exp(self.scores(self.coefficients, rows).clip(max=30))).ravel()

@@ -18,9 +18,6 @@ class Cells(NamedTuple):
     width: np.ndarray
     side: np.ndarray  # -1 or 1 for such an interval, and else 0
 
-    def at(self, rows: Ints | slice) -> "Cells":
-        return Cells(*(np.ascontiguousarray(part[:, rows]) for part in self))
-
     def slots(self, pieces: int) -> Ints:
         """Each cell's place in an array of chains by pieces."""
         return self.piece + pieces * np.arange(len(self.piece))[:, None]
@@ -35,6 +32,7 @@ class Cells(NamedTuple):
 
 def place(cells: Cells, rises: Floats) -> tuple[Floats, Floats]:
     """The centre and width of each cell, given each chain's rise over each piece."""
+    rises = rises.astype(np.float32)
     if rises.shape[1] == 1:
         return cells.centre * rises, cells.width * rises
     rise = rises.take(slots := cells.slots(rises.shape[1]))

@@ -1,5 +1,6 @@
 """The default model of one column: the simplest that its values bear out."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -42,7 +43,7 @@ def best_model(
         # Bends in an outcome's scale can stand in for a predictor's unseen tail: they cost double.
         return model.merit - model.positive * (role != "column")
 
-    def fitted(used: Ints, spread: Ints) -> Ordered:
+    def fitted(used: Ints, spread: Ints, powers: Iterable[float]) -> Ordered:
         def candidate(power: float, bendy: bool, kind: type[Ordered] = Ordered) -> Ordered:
             scale = Scale(support, values, power, bendy)
             return kind(table, column.name, used, skip, scale, spread)
@@ -50,7 +51,7 @@ def best_model(
         if support.few:
             return candidate(1, True)
         straight = max(
-            (candidate(power, False) for power in ([1] if plain and raw else support.powers)),
+            (candidate(power, False) for power in powers),
             key=lambda model: merit(model) + lead * (model.scale.power == 0),
         )
         if plain:
@@ -60,13 +61,14 @@ def best_model(
             rivals.append(candidate(1 if raw else straight.scale.power, False, Skewed))
         return max(rivals, key=merit)
 
-    model = fitted(used, used[:0])
+    model = fitted(used, used[:0], [1] if plain and raw else support.powers)
     if not plain:
         latent, size = model.residuals()
         again = choose_for(table, latent, *search)
-        spread = choose_for(table, size, search.cross, used[:0], again[1:], 4)[1:]
+        most = 1 if support.few else 4  # a few values cannot tell more noise from another mean
+        spread = choose_for(table, size, search.cross, used[:0], again[1:], most)[1:]
         if spread.size or set(again) != set(used):
-            model = fitted(again, np.flatnonzero(np.isin(again, spread)))
+            model = fitted(again, np.flatnonzero(np.isin(again, spread)), [model.scale.power])
     # Poisson draws may pass the greatest value, so it must not look like a cap or a rating's top.
     uncapped = skip.size and np.mean(values == values.max()) < 0.02 and values.max() > 4
     if (raw or uncapped) and support.decimals == 0 and values.min() >= 0:
@@ -75,5 +77,4 @@ def best_model(
         counts = max(both, key=lambda model: model.merit - 3 * len(model.used))
         if merit(counts) - len(counts.used) > merit(model) - len(model.used):
             return counts
-    model.cells = model.cells.at(used[:0])  # found again at the first draw: this lowers the peak
     return model

@@ -15,16 +15,16 @@ class Support:
 
     def __init__(self, column: Column) -> None:
         values, counts = column.distinct
-        (low, high), self.holes = values[[0, -1]], column.holes
+        (low, high), self.holes, self.size = values[[0, -1]], column.holes, len(values)
         self.few = column.levels is not None or len(values) <= min(FEW, counts.sum() / 3)
         self.decimals = next((d for d in range(7) if (values.round(d) == values).all()), None)
         self.half = 0 if self.decimals is None else 10.0**-self.decimals / 2
         self.closed = (self.few or counts[0] >= 3 or low == 0, self.few or counts[-1] >= 3)
         single = (counts == 1) & (not self.few)
         single[[0, -1]] &= np.logical_not(self.closed)
-        free = np.concatenate(
-            [[not self.closed[0]], single[:-1] & single[1:], [not self.closed[1]]]
-        )
+        # Between neighbours on the grid of decimals, rounding already gives the nearer value.
+        inner = (single[:-1] & single[1:]) | (np.diff(values) < 3 * self.half)
+        free = np.concatenate([[not self.closed[0]], inner, [not self.closed[1]]])
         needed = ~(free[:-1] & free[1:])
         needed[[0, -1]] = True
         self.values, self.free = values[needed], free[np.append(needed, True)]

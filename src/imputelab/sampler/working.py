@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Values, slices
+from ..arrays import ALL, Floats, Ints, Values, slices
 
 
 @dataclass(eq=False)
@@ -71,16 +71,11 @@ class Table:
         inside = set(used.tolist())
         return [b for b in self.blocks if inside.intersection(range(b.span.start, b.span.stop))]
 
-    def predictors(self, used: Ints, rows: Ints | slice) -> Floats:
+    def predictors(self, used: Ints, rows: Ints | slice, chains: slice = ALL) -> Floats:
         if isinstance(rows, slice):
-            return self.matrix[:, used, rows].astype(float)
-        cells = (used[:, None] * self.rows + rows).ravel()
-        return (
-            self.matrix.reshape(self.chains, -1)
-            .take(cells, 1)
-            .reshape(self.chains, len(used), len(rows))
-            .astype(float)
-        )
+            return self.matrix[chains, used, rows]
+        cells = used[:, None] * self.rows + rows
+        return self.matrix.reshape(self.chains, -1)[chains].take(cells, 1)
 
     def encoder(
         self, block: Block, name: str, rows: Ints
