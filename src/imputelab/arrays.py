@@ -1,12 +1,11 @@
 """The arrays that pass between the stages."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
+Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Values = Mapping[str, Floats]
 Seed = int | np.random.Generator | None

@@ -37,7 +37,7 @@ class Model:
         """The log likelihood of some of these rows' cells, as a function of their scores."""
         raise NotImplementedError
 
-    def scores(self, coefficients: Floats, rows: Ints | slice) -> Floats:
+    def scores(self, coefficients: np.ndarray, rows: Ints | slice) -> Floats:
         return scores_of(coefficients, self.table.predictors(self.used, rows))
 
     def tilt(self, name: str, rows: Ints) -> LogLikelihood:

@@ -141,16 +141,17 @@ class Planner:
         Incomplete columns that all but determine the predictor would freeze its chain.
         """
         table, skip = self.table, np.union1d(self.holes[name], self.columns[self.outcome].holes)
-        cross, own = table.cross_without(skip)[0], table.positions(self.forms[name][:1])
+        cross, most = table.cross_without(skip)[0], (table.rows - len(skip)) // 5
+        own = [table.positions([form]) for form in self.forms[name][:2]]  # its ranks, and itself
         known = table.positions(b for b in table.blocks if b.reads <= self.inside - {name})
         followers = self.followers[name]
         for barred in (self.inside | followers, self.inside | self.holes.keys()):
             offered = table.positions(b for b in table.blocks if not b.reads & barred)
-            used, explained = choose(cross, own, known, offered, (table.rows - len(skip)) // 5)
-            if explained < COPY:
+            used, explained = zip(*(choose(cross, form, known, offered, most) for form in own))
+            if max(explained) < COPY:
                 break
         copies = followers - self._parts(name)[0][1]  # which are observed in some of its holes
-        return copies.union(*(block.reads for block in table.owners(used))) - self.inside
+        return copies.union(*(block.reads for block in table.owners(used[0]))) - self.inside
 
     def _model(self, name: str, readable: Set[str], wanted: Set[str], skip: Ints) -> Model:
         """A model with the formula's terms, the main effects `wanted`, and what else helps."""

@@ -32,7 +32,7 @@ class Cells(NamedTuple):
 
 def place(cells: Cells, rises: Floats) -> tuple[Floats, Floats]:
     """The centre and width of each cell, given each chain's rise over each piece."""
-    rises = rises.astype(np.float32)
+    rises = rises.astype(cells.centre.dtype)
     if rises.shape[1] == 1:
         return cells.centre * rises, cells.width * rises
     rise = rises.take(slots := cells.slots(rises.shape[1]))

@@ -71,7 +71,7 @@ class Table:
         inside = set(used.tolist())
         return [b for b in self.blocks if inside.intersection(range(b.span.start, b.span.stop))]
 
-    def predictors(self, used: Ints, rows: Ints | slice, chains: slice = ALL) -> Floats:
+    def predictors(self, used: Ints, rows: Ints | slice, chains: slice = ALL) -> np.ndarray:
         if isinstance(rows, slice):
             return self.matrix[chains, used, rows]
         cells = used[:, None] * self.rows + rows
