@@ -31,6 +31,7 @@ QUICK = {
     "x again in other units": 20,
     "unequal noise": 20,
     "count outcome": 30,
+    "lognormal noise": 50,
 }
 
 

@@ -70,7 +70,7 @@ def test_copies_that_both_have_holes_keep_their_slope(route, together, rng):
 
 @both_routes
 @pytest.mark.parametrize("name", ["x", "z", "y"])
-@pytest.mark.parametrize("scale, origin", [(1e9, 0), (1, 1e9), (1e-9, 0)])
+@pytest.mark.parametrize("scale, origin", [(1e9, 0), (1, 1e9), (1e-9, 0), (1e60, 0)])
 def test_units_do_not_matter(route, holed, name, scale, origin):
     expected = route("y ~ x + z", holed).summary().loc[["x", "z"]]
     moved = route("y ~ x + z", holed.assign(**{name: holed[name] * scale + origin})).summary()

@@ -84,7 +84,7 @@ class Posterior:
     def fit(self) -> None:
         """Find the mode, while the table has one chain."""
         self._whiten, self._drift = np.eye(len(self.prior))[None], 0 * self.mode[None]
-        self.height = self._climb(slice(1), 1)
+        self.height = self._climb(slice(1), 1 + self.table.rows / 1000)
 
     def _climb(self, chain: slice, enough: float) -> float:
         """Newton's method for one chain, until a step gains less than half of `enough`."""

@@ -47,7 +47,8 @@ class Ordered(Model, Posterior):
 
     def _start(self) -> None:
         """Begin at the least-squares fit on the base scale."""
-        table, used, lengths, rows = self.table, self.used, self.scale.lengths, self.counted.sum()
+        table, used, rows = self.table, self.used, self.counted.sum()
+        lengths = self.scale.lengths / self.scale.lengths.sum()
         (base,), (width,) = place(self.cells, lengths[None])
         base += self.cells.side[0] * lengths.mean() / (2 * self.scale.support.size)
         base, prior = base.astype(float) * self.counted, weak_prior(table, used)

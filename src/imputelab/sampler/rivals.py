@@ -35,6 +35,7 @@ class Skewed(Ordered):
         return super().merit - 7  # two of the quantiles only repeat the mean and the spread
 
     def log_chance(self, centre: Floats, width: Floats, side: Floats) -> Floats:
+        centre = centre.astype(float)  # in single precision an exact value's sliver would vanish
         low, high = (np.interp(centre + half, *self.shape) for half in (-width / 2, width / 2))
         return log_chance((low + high) / 2, high - low, side)
 
