@@ -8,18 +8,38 @@ import warnings
 import numpy as np
 import pandas as pd
 import rival
+import statsmodels.api as sm
+from sklearn.datasets import load_diabetes
 
 import imputelab as il
 
 THREE = "x0 ~ x1 + x2 + x3"
 
 
-def random_table(rows, columns):
-    """Correlated normal columns, with a fifth of each one missing."""
-    rng = np.random.default_rng(0)
-    values = rng.normal(size=(rows, columns)) + rng.normal(size=(rows, 1))
-    values[rng.random(values.shape) < 0.2] = np.nan
+def hide_a_fifth(table, rng):
+    values = np.where(rng.random(table.shape) < 0.2, np.nan, table)
     return pd.DataFrame(values).add_prefix("x")
+
+
+def random_table(rows, columns):
+    """Correlated normal columns."""
+    rng = np.random.default_rng(0)
+    return hide_a_fifth(rng.normal(size=(rows, columns)) + rng.normal(size=(rows, 1)), rng)
+
+
+def real_tables():
+    """Complete numeric tables from packages. The first column serves as the outcome."""
+    tables = {
+        "diabetes": load_diabetes(as_frame=True, scaled=False).frame.iloc[:, ::-1],
+        "1996 US election": sm.datasets.anes96.load_pandas().data.iloc[:, 1:],
+        "RAND health insurance": sm.datasets.randhie.load_pandas().data.sample(
+            5000, random_state=0
+        ),
+        "Fair's marriages": sm.datasets.fair.load_pandas().data.iloc[:, ::-1],
+    }
+    for name, table in tables.items():
+        size = f"{len(table):,} × {table.shape[1]}"
+        yield f"{name}, {size}", hide_a_fifth(table, np.random.default_rng(0)), THREE
 
 
 def as_text(column, levels):
@@ -68,6 +88,7 @@ def main():
         ("skewed, 2,000 × 10", np.exp(random_table(2_000, 10) / 2).round(2), THREE),
         ("mixed, 2,000 × 10", mixed_table(2_000), THREE),
         ("normal, 10,000 × 10", random_table(10_000, 10), THREE),
+        *real_tables(),
         ("NHANES", il.load_nhanes(), "sbp ~ age + sex + bmi"),
     ]
     print("| Table | mice (s) | `il.fit` | No formula | `pmm` | `normal` |\n" + "|---" * 6 + "|")

@@ -17,7 +17,7 @@ from statsmodels.tools.sm_exceptions import ModelWarning
 from .arrays import Floats, Ints, Values, slices
 from .pooling import Pooled
 from .table.columns import Column
-from .table.doubts import doubts
+from .table.doubts import never_observed
 from .table.formula import Design, Formula
 from .table.misread import listed
 
@@ -126,7 +126,7 @@ def check_estimable(design: Design, values: Values) -> None:
                     f"The data say nothing about {listed(names)}, because {column.name!r} is "
                     "missing for a whole level. Merge that level with another, or drop its rows."
                 )
-                problems += [f"It {doubt}." for doubt in doubts(column, columns)]
+                problems += [f"It {doubt}." for doubt in never_observed(column, columns)]
     for a, b in combinations(incomplete, 2):
         if np.isnan(a.values + b.values).all():
             problems.append(f"{a.name!r} and {b.name!r} are never observed together. Drop one.")

@@ -18,7 +18,7 @@ from .sampler.chains import CAP, run
 from .sampler.draws import Draws
 from .sampler.plan import Planner, matters
 from .table.columns import Column, column_names, read_table
-from .table.doubts import doubts
+from .table.doubts import doubts, never_observed
 from .table.formula import Design, Formula
 from .table.misread import listed
 
@@ -143,7 +143,7 @@ def _impute(
         for name in holes
         if matters(columns[name]) and (name in needed or not design)
         # A relation that is never observed cannot settle, and is reported as a doubt.
-        if not any("never observed" in doubt for doubt in doubts(columns[name], usable.values()))
+        if not never_observed(columns[name], usable.values())
     ]
     drawn = Draws()
     if holes:

@@ -47,29 +47,24 @@ def simulate(
     """
     check_count("samples", samples)
     streams = np.random.SeedSequence(seed).spawn(samples)
-    size = -(-samples // 40)
-    batches = [streams[start : start + size] for start in range(0, samples, size)]
-    finished = joblib.Parallel(workers, return_as="generator")(
-        joblib.delayed(_run_batch)(experiment, batch) for batch in batches
-    )
-    answers = (one for batch in progress(finished, len(batches), "Simulating") for one in batch)
+    parallel = joblib.Parallel(workers, return_as="generator", batch_size=-(-samples // 40))
+    answers = parallel(joblib.delayed(_run_once)(experiment, stream) for stream in streams)
     rows = [
         (sample, method, *numbers)
-        for sample, answer in enumerate(answers)
+        for sample, answer in enumerate(progress(answers, samples, "Simulating"))
         for method, numbers in answer.items()
     ]
     return pd.DataFrame(rows, columns=["sample", "method", "estimate", "ci_low", "ci_high"])
 
 
-def _run_batch(experiment: Experiment, streams: list[np.random.SeedSequence]) -> list[Answers]:
-    with one_thread():
-        answers = [experiment(np.random.default_rng(stream)) for stream in streams]
-    for answer in answers:
-        if not isinstance(answer, Mapping) or any(np.shape(v) != (3,) for v in answer.values()):
-            raise ValueError(
-                f"The experiment must return {{method: (estimate, ci_low, ci_high)}}, not {answer}."
-            )
-    return answers
+@one_thread()
+def _run_once(experiment: Experiment, stream: np.random.SeedSequence) -> Answers:
+    answer = experiment(np.random.default_rng(stream))
+    if not isinstance(answer, Mapping) or any(np.shape(v) != (3,) for v in answer.values()):
+        raise ValueError(
+            f"The experiment must return {{method: (estimate, ci_low, ci_high)}}, not {answer}."
+        )
+    return answer
 
 
 def score(runs: pd.DataFrame, truth: float) -> pd.DataFrame:

@@ -97,3 +97,14 @@ def test_skewed_columns_missing_together_do_not_run_away():
     tables = il.impute(il.load_nhanes()[["age", "weight", "bmi", "sbp"]], 20, "sbp ~ bmi", seed=1)
     assert tables.draws["bmi"].max() < 120
     assert tables.diagnostics()["r_hat"].max() < 1.2
+
+
+def test_incomplete_columns_that_determine_a_skewed_predictor_do_not_freeze_it(rng):
+    wedding, years = 16 + rng.lognormal(1.5, 0.8, 300).round(), rng.integers(1, 40, 300)
+    data = pd.DataFrame({"wedding": wedding, "years": years, "age": wedding + years})
+    data["y"] = 0.2 * wedding + rng.normal(size=300)
+    data.loc[:59, "wedding"] = data.loc[2:59, "age"] = data.loc[:1, "years"] = np.nan
+    result = il.fit("y ~ wedding", data, m=10, seed=1)
+    assert result.imputations.diagnostics().loc["wedding", "r_hat"] < 1.2
+    row = result.summary().loc["wedding"]
+    assert abs(row.estimate - 0.2) < 3 * row.std_error

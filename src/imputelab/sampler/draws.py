@@ -28,6 +28,4 @@ class Draws:
         self.labels[name] = list(dict.fromkeys(self.labels.get(name, []) + labels))
         self.reads.setdefault(name, set()).update(*(block.reads for block in blocks))
         if isinstance(model, Ordered):
-            self.scales[name] = pd.Series(
-                *model.curve(planner.columns[name].distinct[0]), name=name
-            )
+            self.scales[name] = model.curve(planner.columns[name].distinct[0])

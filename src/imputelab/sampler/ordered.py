@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Floats, Ints, slices
 from .intervals import derivatives, draw_within, log_chance
@@ -124,10 +125,11 @@ class Ordered(Model, Posterior):
         both = [scores[0] - _noise_sd(scores) * by[0], -by[0] * centre - by[1]]
         return np.vstack(both, dtype=float) * self.counted
 
-    def curve(self, distinct: Floats) -> tuple[Floats, Floats]:
-        """The learned scale at up to 200 of these values, and those values."""
+    def curve(self, distinct: Floats) -> pd.Series:
+        """The learned scale at up to 200 of these values."""
         shown = distinct[np.unique(np.linspace(0, len(distinct) - 1, 200).astype(int))]
-        return place(self.scale.locate(shown[None]), self._unpack(self.mode[:1])[0])[0][0], shown
+        (heights,), _ = place(self.scale.locate(shown[None]), self.mode[:1, : self.positive])
+        return pd.Series(heights, shown, float, self.name)
 
     def _follow_draws(self) -> Cells:
         values, rows, writes = self.table.values[self.name], self.drawn_rows, self.table.writes
@@ -152,10 +154,8 @@ class Ordered(Model, Posterior):
         self.rises, self.coefficients = self._unpack(drawn)
 
     def sample(self, rows: Ints, tilt: LogLikelihood | None, rng: np.random.Generator) -> Floats:
-        scores, (offsets, inverse) = (
-            self.scores(self.coefficients, rows),
-            self.scale.inverse(self.rises),
-        )
+        scores = self.scores(self.coefficients, rows)
+        offsets, inverse = self.scale.inverse(self.rises)
         means, scores = (scores[0] + offsets).ravel(), scores.reshape(len(scores), -1)
         sd = _noise_sd(scores) + 0 * means
         if tilt is None:

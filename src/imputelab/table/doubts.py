@@ -40,20 +40,26 @@ def codes(column: Column) -> list[object]:
 
 def doubts(column: Column, others: Collection[Column]) -> list[str]:
     """Each as a sentence that follows the column's name. Any codes come first."""
-    said, observed, seen = [], column.observed, ~np.isnan(column.values)
+    said, observed = [], column.observed
     if suspects := codes(column):
         said.append(f"holds {listed(suspects)}: if that marks a hole, .replace() it with np.nan")
     if column.kind == "numeric" and len(observed) > FEW and observed.min() >= 0:
         top = observed.max()
         if abs(observed.sum() - 2 * top) < 1e-3 * top and top > 3 * np.sort(observed)[-2]:
             said.append(f"holds {top:.10g}, the sum of the rest: if that is a totals row, drop it")
-    if column.problem or seen.all():
-        return said
-    if column.kind == "constant":
+    if column.kind == "constant" and column.holes.size:
         only = listed(column.decode(observed[:1]))
         said.append(f"is {only} wherever it is not blank: if a blank means no, use .fillna()")
-    others = [other for other in others if other.width and other is not column]
-    apart = [o.name for o in others if o.holes.size >= len(observed) == seen[o.holes].sum()]
+    return said + never_observed(column, others)
+
+
+def never_observed(column: Column, others: Collection[Column]) -> list[str]:
+    """The doubts that other columns, or some of their levels, never occur beside this one."""
+    said, seen = list[str](), ~np.isnan(column.values)
+    if column.problem or seen.all():
+        return said
+    others, count = [o for o in others if o.width and o is not column], seen.sum()
+    apart = [o.name for o in others if o.holes.size >= count == seen[o.holes].sum()]
     if apart:
         said.append(f"is never observed with {listed(apart)}: their link is a guess. Drop one")
     for other in (o for o in others if o.makes_groups and o.name not in apart):
