@@ -1,5 +1,7 @@
 """Which analyses a set of draws may be used for."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -105,3 +107,28 @@ def test_a_coefficient_that_only_the_draws_would_give_is_refused(holed, lost, fo
         il.fit(formula, holed, m=2, seed=1)
     with pytest.raises(ValueError, match=message):
         il.impute(holed, 2, formula, iterations=5, seed=1).fit(formula)
+
+
+MODELS = {
+    "Probit": (sm.Probit, "event"),
+    "Poisson": (sm.Poisson, "count"),
+    "NegativeBinomial": (sm.NegativeBinomial, "count"),
+    "GLM (Gamma, Log link)": (
+        partial(sm.GLM, family=sm.families.Gamma(sm.families.links.Log())),
+        "cost",
+    ),
+}
+
+
+@pytest.mark.parametrize("cov_type", ["nonrobust", "HC0"])
+@pytest.mark.parametrize("name", MODELS)
+def test_each_model_is_statsmodels_own_fit_of_every_table(complete, holed, rng, name, cov_type):
+    (model, outcome), cost = MODELS[name], np.exp(complete["y"] / 2)
+    made = {"event": 1 * (cost > 1), "count": rng.poisson(3 * cost), "cost": cost}
+    data = holed[["x", "z"]].assign(y=made[outcome])
+    result = il.fit("y ~ x + z", data, model, m=3, seed=1, cov_type=cov_type)
+    models = (model(t["y"], sm.add_constant(t[["x", "z"]])) for t in result.imputations)
+    expected = il.pool(one.fit(disp=False, maxiter=200, cov_type=cov_type) for one in models)
+    both = ["estimate", "std_error"]
+    np.testing.assert_allclose(result.summary()[both], expected.summary()[both][:3], atol=1e-4)
+    assert result.notes[0].startswith(name)

@@ -137,7 +137,10 @@ def test_a_column_that_is_mostly_zeros(rng):
 def test_a_level_whose_only_row_lacks_the_outcome(route, holed, level):
     holed.loc[0, ["g", "y"]] = level, np.nan
     assert np.abs(route("y ~ x + z", holed).imputations.draws["y"]).max() < 12
-    assert np.abs(il.impute(holed, 10, "y ~ g * x", seed=1).draws["y"]).max() < 12
+    # The prior alone speaks for that level: an effect of 1.5 standard deviations, plus the noise.
+    draws = il.impute(holed, 200, "y ~ g * x", seed=1).draws["y"]
+    assert np.mean(draws[:, 0] ** 2) ** 0.5 < 2 * holed["y"].std()
+    assert np.abs(draws[:, 1:]).max() < 12
     with pytest.raises(ValueError, match="say nothing about.*'y' is missing"):
         route("y ~ g + x", holed)
 
