@@ -120,7 +120,7 @@ MODELS = {
 }
 
 
-@pytest.mark.parametrize("cov_type", ["nonrobust", "HC0"])
+@pytest.mark.parametrize("cov_type", ["nonrobust", "HC3"])
 @pytest.mark.parametrize("name", MODELS)
 def test_each_model_is_statsmodels_own_fit_of_every_table(complete, holed, rng, name, cov_type):
     (model, outcome), cost = MODELS[name], np.exp(complete["y"] / 2)
@@ -131,4 +131,14 @@ def test_each_model_is_statsmodels_own_fit_of_every_table(complete, holed, rng, 
     expected = il.pool(one.fit(disp=False, maxiter=200, cov_type=cov_type) for one in models)
     both = ["estimate", "std_error"]
     np.testing.assert_allclose(result.summary()[both], expected.summary()[both][:3], atol=1e-4)
-    assert result.notes[0].startswith(name)
+    assert result.notes[0].startswith(name) and "HC3" not in result.notes[0]
+
+
+@pytest.mark.parametrize("model", [sm.Poisson, sm.NegativeBinomial])
+@pytest.mark.parametrize("rate", [0.3, 30, 3000])
+def test_counts_of_any_size_are_fitted(model, rate, rng):
+    x, years = rng.normal(size=2000), rng.uniform(1, 3, 2000)
+    counts = rng.poisson(rate * years * np.exp(0.5 * x) * rng.gamma(4, 1 / 4, 2000))
+    data = pd.DataFrame({"x": x, "y": counts})
+    rows = il.fit("y ~ x", data, partial(model, exposure=years), m=2, cov_type="HC0").summary()
+    assert (abs(rows["estimate"] - [np.log(rate), 0.5]) < 4 * rows["std_error"]).all()

@@ -1,6 +1,7 @@
 """Input that must be refused, with the column, the cause and the way out."""
 
 import tracemalloc
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -33,7 +34,9 @@ def test_bad_table(holed):
         ({"m": 2.5}, "m must be a whole number"),
         ({"iterations": 0}, "iterations must be"),
         ({"model": sm.Poisson}, "Poisson is for counts"),
+        ({"model": partial(sm.GLM, family=sm.families.Gamma())}, "Gamma.*y has negative values"),
         ({"model": sm.MNLogit}, "MNLogit.*il.impute.*il.pool"),
+        ({"model": sm.ZeroInflatedPoisson}, "not built for model=ZeroInflatedPoisson"),
         ({"model": sm.Logit}, "sm.Logit needs two"),
     ],
 )

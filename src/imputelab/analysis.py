@@ -8,8 +8,8 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
-from statsmodels.discrete.discrete_model import BinaryModel, CountModel
-from statsmodels.genmod.families import Binomial
+from statsmodels.discrete.discrete_model import Logit, NegativeBinomial, Poisson, Probit
+from statsmodels.genmod import families
 from statsmodels.genmod.generalized_linear_model import GLM
 from statsmodels.regression.linear_model import OLS
 from statsmodels.tools.sm_exceptions import ModelWarning
@@ -21,6 +21,7 @@ from .table.doubts import never_observed
 from .table.formula import Design, Formula
 from .table.misread import listed
 
+BINARY, COUNTS = (Logit, Probit), (Poisson, NegativeBinomial)
 COV_TYPES = ("nonrobust", "HC0", "HC1", "HC2", "HC3")
 UNCHECKED_ROUTE = (
     "call tables = il.impute(data), fit each table yourself and give the results to il.pool. "
@@ -190,15 +191,19 @@ class Estimator:
         model = model.func if isinstance(model, partial) else model
         self.model, self.cov_type = getattr(model, "__self__", model), cov_type  # smf.ols is OLS's
         self.name = getattr(self.model, "__name__", repr(model))
-        known = isinstance(self.model, type) and issubclass(self.model, BinaryModel | CountModel)
-        if self.model not in (OLS, GLM) and (not known or self.name == "MNLogit"):
+        if self.model not in (OLS, GLM, *BINARY, *COUNTS):
             advice = "Use sm.OLS, Logit, Probit, Poisson, NegativeBinomial or GLM."
             raise not_built(f"model={self.name}", advice)
         if cov_type not in COV_TYPES:
             raise not_built(f"cov_type={cov_type!r}", f"Use one of {listed(COV_TYPES)}.")
+        if self.model is not OLS and cov_type != "nonrobust":
+            self.cov_type = "HC0"  # statsmodels computes this, whichever of the four is asked for
         self.arguments = "" if self.model is OLS else f", model=sm.{self.name}"
         family = self.options.get("family")
-        self.binary = issubclass(self.model, BinaryModel) or isinstance(family, Binomial)
+        self.binary = self.model in BINARY or isinstance(family, families.Binomial)
+        self.never_negative = self.model in COUNTS or not isinstance(
+            family, families.Gaussian | None
+        )
         if family:
             kind, link = type(family).__name__, type(family.link).__name__
             self.name = f"GLM ({kind}, {link} link)"
@@ -214,8 +219,10 @@ class Estimator:
             levels = list(info.categories)
         elif self.binary or info.num_columns > 1:
             levels = np.unique(y).tolist()
-        elif issubclass(self.model, CountModel) and (y < 0).any():
-            raise ValueError(f"{self.name} is for counts, but {name} has negative values.")
+        elif self.never_negative and (y < 0).any():
+            raise ValueError(
+                f"{self.name} is for counts or amounts, but {name} has negative values."
+            )
         else:
             return []
         if len(levels) != 2:
@@ -273,6 +280,15 @@ class Estimator:
             pooled.notes.append(f"Left out, as other terms determine them: {listed(dropped)}.")
         return pooled
 
+    def _start_for_counts(self, y: Floats, x: Floats) -> Floats:
+        """From zero, statsmodels' optimisers overflow on all but small counts. Its GLM does not."""
+        offsets = {key: self.options.get(key) for key in ("offset", "exposure")}
+        start = GLM(y, x, families.Poisson(), hasconst=True, **offsets).fit().params
+        has_alpha = (
+            self.model is NegativeBinomial and self.options.get("loglike_method") != "geometric"
+        )
+        return np.append(start, [0.5] * has_alpha)
+
     def _fit(self, y: Floats, x: Floats) -> tuple[Floats, Floats]:
         # The intercept only matters to R², and looking for it costs a decomposition.
         model = self.model(y, x, hasconst=True, **self.options)
@@ -281,13 +297,15 @@ class Estimator:
             return result.params, result.cov_params()
         with warnings.catch_warnings(), np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
             warnings.simplefilter("ignore", ModelWarning)
-            result = model.fit(disp=False, maxiter=100, cov_type=self.cov_type)
+            start = self._start_for_counts(y, x) if self.model in COUNTS else None
+            result = model.fit(start, disp=False, maxiter=100, cov_type=self.cov_type)
             separated = self.binary and np.abs(result.predict() - y).max() < 1e-6
             converged = result.converged if self.model is GLM else result.mle_retvals["converged"]
             if converged and not separated and result.normalized_cov_params is not None:
                 return result.params, result.cov_params()
         raise ValueError(
-            f"The {self.name} fit has no finite answer in a completed table. Either some term "
-            "predicts the outcome perfectly, so merge rare levels or drop it, or a count is not "
-            "overdispersed, so use sm.Poisson."
+            f"The {self.name} fit has no finite answer in a completed table. If some term "
+            "predicts the outcome perfectly, merge rare levels or drop it."
+            + " If the count is not overdispersed, use sm.Poisson."
+            * (self.model is NegativeBinomial)
         )

@@ -90,7 +90,7 @@ def fit(
 
     This is `impute(data, formula=formula, ...)` followed by `.fit(formula, model)`, and takes
     the same arguments. Columns outside the formula still help to fill the holes. `cov_type`,
-    such as "HC3", chooses robust standard errors.
+    "HC0" to "HC3", chooses robust standard errors. Beyond OLS, statsmodels has only "HC0".
 
     Examples
     --------
