@@ -104,6 +104,12 @@ def test_a_level_seen_once(route, holed, rng):
 
 
 @both_routes
+def test_a_column_whose_other_levels_are_all_rare(route, holed):
+    holed["unit"] = ["kg", "lb", "st", *[None] * 20, *["g"] * 177]
+    assert (route("y ~ x", holed).imputations[0]["unit"] == "g").mean() > 0.95
+
+
+@both_routes
 def test_perfect_prediction(route, holed):
     holed["flag"] = (holed["g"] == "a").astype("boolean").mask(holed.index < 50)
     tables = route("y ~ x + flag", holed).imputations

@@ -31,8 +31,11 @@ def forms(column: Column, curved: bool) -> list[Block]:
     name, seen = column.name, column.observed
     distinct, counts = column.distinct
     if column.levels is not None:
-        own = (counts >= SMALLEST_LEVEL) | (len(counts) == 2)
-        own[counts.argmax()] = False
+        own = counts >= SMALLEST_LEVEL
+        own[np.argsort(-counts, kind="stable")[:2]] = (
+            False,
+            True,
+        )  # a baseline, and one more at least
         return [Block(name, frozenset([name]), lambda v: v[name] == distinct[own, None])]
     if not curved:
         return [standardised(name, name, np.asarray, seen)]
