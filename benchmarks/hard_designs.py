@@ -183,6 +183,21 @@ def change_score(rng):
     return table(rng, chances, x=x, before=before, after=after, change=after - before)
 
 
+def polarised_rating(rng):
+    a, e = normals(rng, 2)
+    y = 1 + np.digitize(0.5 * a + np.exp(0.3 * a) * e, [-1, -0.3, 0.3, 1])
+    return table(rng, {"y": by(a)}, a=a, y=y)
+
+
+def large_counts(rng):
+    x, z = rng.gamma(4, 0.5, N), rng.normal(size=N)
+    y = rng.poisson(np.exp(3 + 0.2 * x + 0.1 * z))
+    return table(rng, {"x": by(y), "y": 0.1}, x=x, z=z, y=y)
+
+
+TOP_RATING = stats.norm.expect(
+    lambda a: stats.norm.cdf((0.5 * a - 1) / np.exp(0.3 * a)), lb=-8, ub=8
+)
 LINE = ("y ~ x", "x", 1)
 HARD = {
     "share of zeros": design(
@@ -219,4 +234,8 @@ HARD = {
     "incomplete near copy of y": design(near_copy, *LINE),
     "BMI beside height and weight": design(body_mass, "y ~ bmi", "bmi", 0.8),
     "change beside before and after": design(change_score, "change ~ x", "x", 0.5),
+    "a rating with unequal noise": design(
+        polarised_rating, "I(y == 5) ~ 1", "Intercept", TOP_RATING
+    ),
+    "large counts, skewed predictor": design(large_counts, "y ~ x + z", "x", 0.2, sm.Poisson),
 }

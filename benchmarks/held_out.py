@@ -1,4 +1,4 @@
-"""Designs first scored after the sampler was finished. No choice in it rests on them."""
+"""Designs on whose results no choice in the sampler rests."""
 
 from functools import partial
 
@@ -73,6 +73,34 @@ def sixty_rows(rng):
     return table(rng, {"x": by(y, -1.2), "z": 0.15}, x=x, z=z, y=y)
 
 
+def proportion(rng):
+    x, (z, e) = rng.beta(0.6, 0.6, N).round(2), normals(rng, 2)
+    y = 2 * x + 0.5 * z + e
+    return table(rng, {"x": by(y), "z": 0.15}, x=x, z=z, y=y)
+
+
+def text_confounder(rng):
+    region = rng.choice(4, N, p=[0.4, 0.3, 0.2, 0.1])
+    treated = coin(rng, expit(0.7 * region - 0.7), N)
+    y = coin(rng, expit(0.6 * treated + np.array([-1, -0.5, 0.3, 0])[region]), N)
+    names = np.array(["north", "east", "south", "west"])[region]
+    return table(rng, {"region": expit(y + treated - 1.7)}, region=names, treated=treated, y=y)
+
+
+def skewed_both(rng):
+    z, e, f = normals(rng, 3)
+    x = np.exp(0.3 * z + 0.4 * e)
+    y = np.exp(1 + 0.6 * np.log(x) + 0.2 * z + 0.3 * f)
+    return table(rng, {"x": by(z), "y": by(-z, -1.2)}, x=x, z=z, y=y)
+
+
+def rating_as_predictor(rng):
+    z, e, f = normals(rng, 3)
+    x = 1 + np.digitize(0.6 * z + e, [-1.8, -1.2, -0.6, 0, 0.3, 1.4])
+    y = 0.3 * x + 0.5 * z + 0.1 * x * z + f
+    return table(rng, {"x": by(y), "y": 0.1}, x=x, z=z, y=y)
+
+
 GAMMA = partial(sm.GLM, family=sm.families.Gamma(sm.families.links.Log()))
 HELD_OUT = {
     "heavy-tailed noise": design(heavy_tails, "y ~ x", "x", 1),
@@ -87,4 +115,10 @@ HELD_OUT = {
         questionnaire, [Target("q1 ~ 1", "Intercept", 3, *ROBUST)], None
     ),
     "60 rows, two incomplete predictors": design(sixty_rows, "y ~ x + z", "x", 1),
+    "a U-shaped proportion": design(proportion, "y ~ x + z", "x", 2),
+    "logistic, text confounder": design(
+        text_confounder, "y ~ treated + region", "treated", 0.6, sm.Logit
+    ),
+    "logs on both sides": design(skewed_both, "np.log(y) ~ np.log(x) + z", "np.log(x)", 0.6),
+    "a rating in an interaction": design(rating_as_predictor, "y ~ x * z", "x:z", 0.1),
 }

@@ -84,10 +84,11 @@ class Planner:
         self.table.refresh()
         self.stage, self._outcomes = stage, dict[frozenset[str], Model]()
         self._helpers = {n for x in self.tilted if stage != ROUGH for n in self._helpers_of(x)}
-        planned = {n: [self._step(n, *part) for part in self._parts(n)] for n in self.order}
+        outcome_last = sorted(self.order, key=self.outcome.__eq__)  # it follows its tilting model
+        planned = {n: [self._step(n, *part) for part in self._parts(n)] for n in outcome_last}
         steps, stale = list[Step](), set[str]()
-        for name in [*planned, ""]:  # followers catch up before anything reads them
-            due = [n for n in planned if n in stale - self.followers.get(name, set()) - {name}]
+        for name in [*self.order, ""]:  # followers catch up before anything reads them
+            due = [n for n in self.order if n in stale - self.followers.get(name, set()) - {name}]
             for now in [*due, name] if name else due:
                 steps += planned[now]
                 stale = stale - {now} | self.followers[now]
@@ -185,7 +186,8 @@ class Planner:
         if method == "pmm" or rough:
             return Matching(table, name, used, skip)
         search, role = Search(cross, forced, offered, most), self.role if tilting else "column"
-        return best_model(table, column, used, skip, search, role, self.stage == PLAIN)
+        twins = self._outcomes.values() if name == self.outcome and not tilting else ()
+        return best_model(table, column, used, skip, search, role, self.stage == PLAIN, twins)
 
 
 def matters(column: Column) -> bool:

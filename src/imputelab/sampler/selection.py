@@ -30,11 +30,13 @@ class Search(NamedTuple):
 
 
 def best_model(
-    table: Table, column: Column, used: Ints, skip: Ints, search: Search, role: Role, plain: bool
-) -> Model:
+    table: Table, column: Column, used: Ints, skip: Ints, search: Search, role: Role, plain: bool,
+    twins: Iterable[Model],
+) -> Model:  # fmt: skip
     """Learn the scale, choose predictors again on it, and learn it again if they changed.
 
-    With `plain`, the scale is straight, and a raw outcome stays raw.
+    With `plain`, the scale is straight, and a raw outcome stays raw. `twins` are other models of
+    this column, whose power it keeps: on two powers, a row that lacks both sides could run away.
     """
     support, values = Support(column), np.delete(table.values[column.name][0], skip)
     raw, lead = role == "raw outcome", LOG_LEAD * column.holes.size * plain
@@ -61,12 +63,12 @@ def best_model(
             rivals.append(candidate(1 if raw else straight.scale.power, False, Skewed))
         return max(rivals, key=merit)
 
-    model = fitted(used, used[:0], [1] if plain and raw else support.powers)
+    powers = [twin.scale.power for twin in twins if isinstance(twin, Ordered)][:1] or support.powers
+    model = fitted(used, used[:0], [1] if plain and raw else powers)
     if not plain:
         latent, size = model.residuals()
         again = choose_for(table, latent, *search)
-        most = 1 if support.few else 4  # a few values cannot tell more noise from another mean
-        spread = choose_for(table, size, search.cross, used[:0], again[1:], most)[1:]
+        spread = choose_for(table, size, search.cross, used[:0], again[1:], 4)[1:]
         if spread.size or set(again) != set(used):
             model = fitted(again, np.flatnonzero(np.isin(again, spread)), [model.scale.power])
     # Poisson draws may pass the greatest value, so it must not look like a cap or a rating's top.
