@@ -40,7 +40,7 @@ class Design(NamedTuple):
     formula: str | None  # the one that the draws are told of
 
     def ours(self, rng):
-        tables = il.impute(self.draw(rng)[1], M, self.formula, seed=rng)
+        tables = il.impute(self.draw(rng)[1], M, self.formula, self.targets[0].model, seed=rng)
         return {
             at: target.interval(tables.fit(target.formula, target.model, target.cov_type))
             for at, target in enumerate(self.targets)

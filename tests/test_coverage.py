@@ -32,6 +32,7 @@ QUICK = {
     "unequal noise": 20,
     "count outcome": 30,
     "lognormal noise": 50,
+    "a rating with unequal noise": 300,
 }
 
 

@@ -201,6 +201,7 @@ class Estimator:
         self.arguments = "" if self.model is OLS else f", model=sm.{self.name}"
         family = self.options.get("family")
         self.binary = self.model in BINARY or isinstance(family, families.Binomial)
+        self.is_poisson = self.model is Poisson or isinstance(family, families.Poisson)
         self.never_negative = self.model in COUNTS or not isinstance(
             family, families.Gaussian | None
         )

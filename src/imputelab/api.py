@@ -51,7 +51,7 @@ def impute(
         `C(x)` makes x categorical. Without it they hold main effects only.
     model : statsmodels class
         sm.OLS, Logit, Probit, Poisson, NegativeBinomial or GLM, or a `functools.partial` of one,
-        such as a GLM with its family. The draws are the same for all.
+        such as a GLM with its family. Under Poisson the draws follow that model, if it fits.
     method : "normal", "pmm" or dict by column, optional
         For numeric columns. The default draws keep a column's shape. "normal" draws from a
         Bayesian linear regression, and "pmm" matches among five donors.
@@ -71,8 +71,7 @@ def impute(
     (5, 0)
     """
     parsed = None if formula is None else Formula(formula, column_names(data))
-    Estimator(model)  # an unknown model is refused now
-    return _impute(data, m, parsed, None, method, iterations, shift, seed)
+    return _impute(data, m, parsed, Estimator(model), method, iterations, shift, seed)
 
 
 def fit(
@@ -102,14 +101,15 @@ def fit(
     parsed, estimator = Formula(formula, column_names(data)), Estimator(model, cov_type)
     limits.check_count("m", m)
     require_two(m)
-    tables = _impute(data, m, parsed, estimator, method, iterations, shift, seed)
+    tables = _impute(data, m, parsed, estimator, method, iterations, shift, seed, fitting=True)
     return tables.fit_parsed(parsed, estimator)
 
 
 @one_thread()
 def _impute(
-    data: pd.DataFrame, m: int, formula: Formula | None, estimator: Estimator | None,
+    data: pd.DataFrame, m: int, formula: Formula | None, estimator: Estimator,
     method: Method, iterations: int | None, shift: Mapping[Any, float] | None, seed: Seed,
+    fitting: bool = False,
 ) -> Imputations:  # fmt: skip
     limits.check_job(len(data), len(column_names(data)), m, iterations)
     data = data.copy(deep=not COPY_ON_WRITE)  # out of reach of the caller's later edits
@@ -135,7 +135,7 @@ def _impute(
     design = Design(formula, columns, start) if formula and needed & holes.keys() else None
     if design:
         check_drawable(design, start, methods)
-    if design and estimator:  # refuse now, not after the run
+    if design and fitting:  # refuse now, not after the run
         estimator.outcome_levels(design, start)
         check_estimable(design, start)
     watched = [
@@ -147,7 +147,8 @@ def _impute(
     ]
     drawn = Draws()
     if holes:
-        drawn = run(Planner(usable, methods, start, design), m, iterations, watched, rng)
+        planner = Planner(usable, methods, start, design, estimator.is_poisson)
+        drawn = run(planner, m, iterations, watched, rng)
     for name, column in columns.items():
         if column.kind == "constant" and column.holes.size:  # its only level is number 0
             drawn.values[name] = np.zeros((m, column.holes.size))

@@ -3,11 +3,17 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hard_designs import large_counts
 from scipy import stats
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 import imputelab as il
-from imputelab.sampler.chains import CHECKPOINTS
+from imputelab.sampler.chains import CHECKPOINTS, warm_up
+from imputelab.sampler.ordered import Ordered
+from imputelab.sampler.plan import Planner
+from imputelab.sampler.rivals import Counts
+from imputelab.table.columns import read_table
+from imputelab.table.formula import Design, Formula
 
 both_routes = pytest.mark.parametrize("formula", [None, "y ~ v"])
 SHAPES = {
@@ -108,3 +114,20 @@ def test_incomplete_columns_that_determine_a_skewed_predictor_do_not_freeze_it(r
     assert result.imputations.diagnostics().loc["wedding", "r_hat"] < 1.2
     row = result.summary().loc["wedding"]
     assert abs(row.estimate - 0.2) < 3 * row.std_error
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_outcomes_two_models_agree_and_follow_a_poisson_analysis(seed):
+    rng = np.random.default_rng(seed)
+    columns = read_table(large_counts(rng)[1], set(), set())
+    start = {name: c.filled(rng.choice(c.observed, c.holes.size)) for name, c in columns.items()}
+    design = Design(Formula("y ~ x + z", columns), columns, start)
+
+    def models(is_poisson):
+        planner = Planner(columns, dict.fromkeys(columns, "default"), start, design, is_poisson)
+        with np.errstate(all="ignore"):
+            own, tilted = warm_up(planner, rng)
+        return own.model, tilted.outcome
+
+    assert all(isinstance(model, Counts) for model in models(True))
+    assert len({model.scale.power for model in models(False) if isinstance(model, Ordered)}) <= 1

@@ -38,7 +38,7 @@ def sweep(planner: Planner, steps: list[Step], rng: np.random.Generator) -> None
             table.put(name, part, values)
 
 
-def _warm_up(planner: Planner, rng: np.random.Generator) -> list[Step]:
+def warm_up(planner: Planner, rng: np.random.Generator) -> list[Step]:
     """Plan the sweep on a table whose holes are already plausible."""
     holes = max((planner.holes[name].size for name in planner.tilted), default=0)
     stages = [] if planner.one_pass else [(ROUGH, 3)]
@@ -56,7 +56,7 @@ def run(
     rng: np.random.Generator,
 ) -> Draws:  # fmt: skip
     """Run m chains from one warmed-up table, for `iterations` or until the `watched` have mixed."""
-    table, holes, steps = planner.table, planner.holes, _warm_up(planner, rng)
+    table, holes, steps = planner.table, planner.holes, warm_up(planner, rng)
     lengths = [iterations] if iterations else [1] if planner.one_pass else list(CHECKPOINTS)
     room = max(SIDE_BY_SIDE // (len(table.everything) * max(table.rows, len(table.everything))), 1)
     # A few chains judged alone would stop whenever they chanced to agree.

@@ -35,7 +35,7 @@ class Step(NamedTuple):
 class Planner:
     def __init__(
         self, columns: Mapping[str, Column], methods: Mapping[str, str], start: Values,
-        design: Design | None,
+        design: Design | None, is_poisson: bool = False,
     ) -> None:  # fmt: skip
         self.columns, self.methods = columns, methods
         self.outcome, self.inside, self.terms = "", set(), []
@@ -54,7 +54,7 @@ class Planner:
             for name, column in columns.items()
         }
         blocks = [*sum(self.forms.values(), []), *self.terms]
-        self.role: Role = "raw outcome"
+        self.role: Role = "count outcome" if is_poisson else "raw outcome"
         if design and design.formula.outcome not in design.formula.plain:
             self.role = "transformed outcome"
             blocks.append(outcome_domain(design))

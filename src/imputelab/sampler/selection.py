@@ -1,6 +1,6 @@
 """The default model of one column: the simplest that its values bear out."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -15,8 +15,10 @@ from .scale import Scale
 from .support import Support
 from .working import Table
 
-# An outcome's model tilts the other draws. The formula takes that outcome raw or transformed.
-Role = Literal["column", "raw outcome", "transformed outcome"]
+# An outcome's model tilts the other draws. The formula takes that outcome raw, as a Poisson
+# count, or transformed.
+Role = Literal["column", "raw outcome", "count outcome", "transformed outcome"]
+POISSON_LEAD = 0.05  # for each row, if the analysis is Poisson: what 50% more variance would cost
 LOG_LEAD = 0.04  # for each hole: the warm-up's matching cuts a long tail short
 
 
@@ -31,7 +33,7 @@ class Search(NamedTuple):
 
 def best_model(
     table: Table, column: Column, used: Ints, skip: Ints, search: Search, role: Role, plain: bool,
-    twins: Iterable[Model],
+    twins: Collection[Model],
 ) -> Model:  # fmt: skip
     """Learn the scale, choose predictors again on it, and learn it again if they changed.
 
@@ -39,7 +41,7 @@ def best_model(
     this column, whose power it keeps: on two powers, a row that lacks both sides could run away.
     """
     support, values = Support(column), np.delete(table.values[column.name][0], skip)
-    raw, lead = role == "raw outcome", LOG_LEAD * column.holes.size * plain
+    raw, lead = role in ("raw outcome", "count outcome"), LOG_LEAD * column.holes.size * plain
 
     def merit(model: Ordered | Counts) -> float:
         # Bends in an outcome's scale can stand in for a predictor's unseen tail: they cost double.
@@ -77,6 +79,8 @@ def best_model(
         bare = used[np.isin(used, [0, *search.forced])]  # its log link may need no further forms
         both = (Counts(table, column.name, these, skip) for these in (bare, used))
         counts = max(both, key=lambda model: model.merit - 3 * len(model.used))
-        if merit(counts) - len(counts.used) > merit(model) - len(model.used):
+        favoured = role == "count outcome" or any(isinstance(twin, Counts) for twin in twins)
+        head_start = POISSON_LEAD * len(values) * favoured
+        if merit(counts) + head_start - len(counts.used) > merit(model) - len(model.used):
             return counts
     return model
