@@ -294,7 +294,7 @@ class Estimator:
         # The intercept only matters to R², and looking for it costs a decomposition.
         model = self.model(y, x, hasconst=True, **self.options)
         if self.model is OLS:
-            result = model.fit(method="qr", cov_type=self.cov_type)
+            result = model.fit(cov_type=self.cov_type)
             return result.params, result.cov_params()
         with warnings.catch_warnings(), np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
             warnings.simplefilter("ignore", ModelWarning)

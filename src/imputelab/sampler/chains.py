@@ -15,7 +15,8 @@ CAP = 500
 CHECKPOINTS = (8, 12, 18, 27, 40, 60, 90, 135, 200, 300, CAP)
 PATIENCE = 40  # the sweeps that are spent on R-hat alone
 FORGOTTEN = 0.1  # the most memory of its start that a mixed chain has
-SIDE_BY_SIDE = 2_000_000  # chains run in groups of up to this many numbers, which is much faster
+# Chains run side by side, which is much faster, in groups of up to this many numbers and rows.
+GROUP_NUMBERS, GROUP_ROWS = 2_000_000, 80_000
 
 
 def sweep(planner: Planner, steps: list[Step], rng: np.random.Generator) -> None:
@@ -58,7 +59,8 @@ def run(
     """Run m chains from one warmed-up table, for `iterations` or until the `watched` have mixed."""
     table, holes, steps = planner.table, planner.holes, warm_up(planner, rng)
     lengths = [iterations] if iterations else [1] if planner.one_pass else list(CHECKPOINTS)
-    room = max(SIDE_BY_SIDE // (len(table.everything) * max(table.rows, len(table.everything))), 1)
+    size = len(table.everything) * max(table.rows, len(table.everything))
+    room = max(min(GROUP_NUMBERS // size, GROUP_ROWS // table.rows), 1)
     # A few chains judged alone would stop whenever they chanced to agree.
     chains = m if len(lengths) == 1 else max(m, 4, min(12, room // 4))
     table.widen(math.ceil(chains / math.ceil(chains / room)))

@@ -133,7 +133,7 @@ class Ordered(Model, Posterior):
 
     def _follow_draws(self) -> Cells:
         values, rows, writes = self.table.values[self.name], self.drawn_rows, self.table.writes
-        if len(self.cells.side) != len(values):
+        if self.cells.side.shape != values.shape:
             parts = [self.scale.locate(values[:, part]) for part in slices(self.table.rows)]
             self.cells = Cells(*map(np.hstack, zip(*parts)))
         elif rows.size and self.located != writes[self.name]:

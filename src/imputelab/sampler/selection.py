@@ -11,7 +11,7 @@ from .model import Model
 from .ordered import Ordered
 from .predictors import choose_for
 from .rivals import Counts, Skewed
-from .scale import Scale
+from .scale import Cells, Scale
 from .support import Support
 from .working import Table
 
@@ -83,4 +83,6 @@ def best_model(
         head_start = POISSON_LEAD * len(values) * favoured
         if merit(counts) + head_start - len(counts.used) > merit(model) - len(model.used):
             return counts
+    # The cells are found again at the first draw. Dropping them until then lowers the peak memory.
+    model.cells = Cells(*(part[:, :0].copy() for part in model.cells))
     return model
