@@ -202,9 +202,8 @@ class Estimator:
         family = self.options.get("family")
         self.binary = self.model in BINARY or isinstance(family, families.Binomial)
         self.is_poisson = self.model is Poisson or isinstance(family, families.Poisson)
-        self.never_negative = self.model in COUNTS or not isinstance(
-            family, families.Gaussian | None
-        )
+        signed = family is None or isinstance(family, families.Gaussian)
+        self.never_negative = self.model in COUNTS or not signed
         if family:
             kind, link = type(family).__name__, type(family.link).__name__
             self.name = f"GLM ({kind}, {link} link)"
@@ -285,10 +284,9 @@ class Estimator:
         """From zero, statsmodels' optimisers overflow on all but small counts. Its GLM does not."""
         offsets = {key: self.options.get(key) for key in ("offset", "exposure")}
         start = GLM(y, x, families.Poisson(), hasconst=True, **offsets).fit().params
-        has_alpha = (
-            self.model is NegativeBinomial and self.options.get("loglike_method") != "geometric"
-        )
-        return np.append(start, [0.5] * has_alpha)
+        if self.model is Poisson or self.options.get("loglike_method") == "geometric":
+            return start
+        return np.append(start, 0.5)  # the dispersion
 
     def _fit(self, y: Floats, x: Floats) -> tuple[Floats, Floats]:
         # The intercept only matters to R², and looking for it costs a decomposition.
@@ -304,9 +302,10 @@ class Estimator:
             converged = result.converged if self.model is GLM else result.mle_retvals["converged"]
             if converged and not separated and result.normalized_cov_params is not None:
                 return result.params, result.cov_params()
+        hint = " If the count is not overdispersed, use sm.Poisson."
         raise ValueError(
             f"The {self.name} fit has no finite answer in a completed table. If some term "
             "predicts the outcome perfectly, merge rare levels or drop it."
-            + " If the count is not overdispersed, use sm.Poisson."
+            + hint
             * (self.model is NegativeBinomial)
         )

@@ -49,11 +49,8 @@ class Levels(Model, Posterior):
         for first in range(0, len(self.prior), len(self.used)):
             block = slice(first, first + len(self.used))
             curvature[block, block] += own[block]
-        return [
-            slope,
-            np.log((chances * is_level).sum(axis=0)[0], dtype=float) @ counted,
-            curvature,
-        ]
+        height = np.log((chances * is_level).sum(axis=0)[0], dtype=float) @ counted
+        return [slope, height, curvature]
 
     def draw(self, rng: np.random.Generator) -> None:
         self.coefficients = self._by_level(self.draw_parameters(rng))
