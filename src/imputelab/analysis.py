@@ -302,10 +302,7 @@ class Estimator:
             converged = result.converged if self.model is GLM else result.mle_retvals["converged"]
             if converged and not separated and result.normalized_cov_params is not None:
                 return result.params, result.cov_params()
-        hint = " If the count is not overdispersed, use sm.Poisson."
-        raise ValueError(
-            f"The {self.name} fit has no finite answer in a completed table. If some term "
-            "predicts the outcome perfectly, merge rare levels or drop it."
-            + hint
-            * (self.model is NegativeBinomial)
-        )
+        advice = "If some term predicts the outcome perfectly, merge rare levels or drop it."
+        if self.model is NegativeBinomial:
+            advice += " If the count is not overdispersed, use sm.Poisson."
+        raise ValueError(f"The {self.name} fit has no finite answer in a completed table. {advice}")

@@ -32,10 +32,8 @@ def forms(column: Column, curved: bool) -> list[Block]:
     distinct, counts = column.distinct
     if column.levels is not None:
         own = counts >= SMALLEST_LEVEL
-        own[np.argsort(-counts, kind="stable")[:2]] = (
-            False,
-            True,
-        )  # a baseline, and one more at least
+        baseline, runner_up = np.argsort(-counts, kind="stable")[:2]
+        own[baseline], own[runner_up] = False, True  # so that the block is never empty
         return [Block(name, frozenset([name]), lambda v: v[name] == distinct[own, None])]
     if not curved:
         return [standardised(name, name, np.asarray, seen)]
