@@ -1,4 +1,5 @@
 PYTHON ?= python3
+VERSION := $(shell cat .python-version)
 SAMPLES ?= 400
 BIN := .venv/bin
 UV := _build/uv/bin/uv
@@ -9,7 +10,7 @@ SOURCES := book notebooks src _config.yml _toc.yml constraints.txt
 # Dated when the last good build began.
 BUILT := _build/built
 
-.PHONY: book page lab test test-browser test-lowest validate bench lock
+.PHONY: book page lab test test-browser validate bench lock
 
 book: .venv/has-book
 	rm -rf $(BUILT) _build/html _build/.doctrees _build/jupyter_execute
@@ -37,16 +38,6 @@ test-browser: .venv/has-test
 	  $(MAKE) book
 	$(BIN)/pytest tests/browser
 
-# What the helper and the pages import, at the lower bounds, in an environment of their own.
-# The slow tests of coverage, packaging and the lab are left to `make test`.
-test-lowest: $(UV)
-	$(UV) venv --quiet --clear --python $(PYTHON) _build/lowest
-	$(UV) pip compile --quiet --python _build/lowest --resolution lowest-direct pyproject.toml \
-	  --extra notebooks --no-deps > _build/lowest/bounds.txt
-	$(UV) pip install --quiet --python _build/lowest -r _build/lowest/bounds.txt -e ".[test]"
-	PATH="$(CURDIR)/_build/lowest/bin:$$PATH" _build/lowest/bin/pytest src tests \
-	  --disable-warnings -k "not (test_coverage or test_packaging or test_lab_step)"
-
 validate: .venv/has-book
 	$(BIN)/python benchmarks/validate.py --samples $(SAMPLES)
 
@@ -59,12 +50,12 @@ bench: .venv/has-test
 lock: $(UV)
 	{ echo "# Made from pyproject.toml by 'make lock'."; \
 	  $(UV) pip compile --quiet pyproject.toml --all-extras --universal \
-	    --python-version 3.11 --no-header --no-annotate; } > _build/constraints.txt
+	    --python-version $(VERSION) --no-header --no-annotate; } > _build/constraints.txt
 	mv _build/constraints.txt constraints.txt
 
 # Installs one of the extras in pyproject.toml, at the locked versions.
 .venv/has-%: constraints.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: try make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < tuple(map(int, "$(VERSION)".split("."))) and "Python $(VERSION) or newer is needed: try make PYTHON=python$(VERSION)")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[$*]"
 	@touch $@

@@ -4,6 +4,7 @@ import sys
 import tomllib
 from pathlib import Path
 
+import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from wheel_install import install_wheel
@@ -15,7 +16,9 @@ def test_the_lock_satisfies_every_declared_dependency():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     lines = (ROOT / "constraints.txt").read_text().splitlines()
     pins = [Requirement(line) for line in lines if "==" in line]
-    for text in sum(project["optional-dependencies"].values(), project["dependencies"]):
+    for text in [
+        *texts for texts in [project["dependencies"], *project["optional-dependencies"].values()]
+    ]:
         wanted = Requirement(text)
         own = [pin for pin in pins if pin.name == canonicalize_name(wanted.name)]
         if wanted.name != project["name"]:  # one extra may include another
@@ -28,6 +31,12 @@ import sys, imputelab as il
 il.fit("y ~ x", il.example_data()[1])
 print(*{"matplotlib.pyplot", "seaborn", "sklearn", "IPython", "sphinx"} & set(sys.modules))
 """
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
+
+
+@pytest.mark.parametrize("module", ["imputelab", "imputelab.course.homework"])
+def test_importing_loads_neither_matplotlib_nor_statsmodels(module):
+    script = f"import sys, {module}; print(*{{'matplotlib', 'statsmodels'}} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
 
 

@@ -1,4 +1,4 @@
-"""MyST rewritten as the Markdown that plain Jupyter, VS Code and Colab all render."""
+"""MyST rewritten as the Markdown that plain Jupyter and VS Code both render."""
 
 import re
 from collections.abc import Callable

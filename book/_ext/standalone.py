@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from plain_markdown import fenced, image, plain_blocks
 from solutions import solution_code
 
-Inline = Callable[[str], str]
+type Inline = Callable[[str], str]
 
 
 def standalone(page: NotebookNode, inline: Inline, fork: Fork) -> NotebookNode:
@@ -31,7 +31,7 @@ def standalone(page: NotebookNode, inline: Inline, fork: Fork) -> NotebookNode:
 
 
 def _opening(fork: Fork) -> list[NotebookNode]:
-    needs = "**Before you start.** This notebook needs Python 3.11 or newer, and the book's helper."
+    needs = "**Before you start.** This notebook needs Python 3.15 or newer, and the book's helper."
     run = (
         "Run the cells in order. The numbers in the text come from the book's own run,"
         " and do not follow your changes to the code."

@@ -1,17 +1,17 @@
 """Multiple imputation with honest intervals.
 
 `api` runs the stages in order: `table`, `sampler`, `imputations`, `analysis` and `pooling`.
-`course` holds the book's furniture.
+`course` holds the book's furniture. Each name is loaded, with its libraries, when first used.
 """
 
-from .api import fit, impute
-from .datasets import load_nhanes, load_r_imputations
-from .diagnostics import describe, patterns
-from .example import EXAMPLE_SLOPE, example_data, make_holes
-from .imputations import Imputations
-from .plots import plot_imputed, plot_intervals, plot_patterns, plot_traces
-from .pooling import Pooled, pool, pool_estimates
-from .simulation import score, simulate
+lazy from .api import fit, impute
+lazy from .datasets import load_nhanes, load_r_imputations
+lazy from .diagnostics import describe, patterns
+lazy from .example import EXAMPLE_SLOPE, example_data, make_holes
+lazy from .imputations import Imputations
+lazy from .plots import plot_imputed, plot_intervals, plot_patterns, plot_traces
+lazy from .pooling import Pooled, pool, pool_estimates
+lazy from .simulation import score, simulate
 
 __all__ = [
     "EXAMPLE_SLOPE",

@@ -136,7 +136,7 @@ def check_estimable(design: Design, values: Values) -> None:
 
 def check_allowed(
     design: Design, values: Values, columns: Mapping[str, Column], drawn: Values,
-    drawn_for: str | None, methods: Mapping[str, str], estimator: "Estimator",
+    drawn_for: str | None, methods: Mapping[str, str], estimator: Estimator,
 ) -> None:  # fmt: skip
     """Refuse a term that the draws did not hold: they hold main effects, and their own formula.
 

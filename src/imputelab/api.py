@@ -22,9 +22,8 @@ from .table.doubts import doubts, never_observed
 from .table.formula import Design, Formula
 from .table.misread import listed
 
-Method = str | Mapping[Any, str] | None
-METHODS = {"binary": "logistic", "categorical": "multinomial", "constant": "constant"}
-COPY_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
+type Method = str | Mapping[Any, str] | None
+METHODS = frozendict({"binary": "logistic", "categorical": "multinomial", "constant": "constant"})
 
 
 def impute(
@@ -112,7 +111,7 @@ def _impute(
     fitting: bool = False,
 ) -> Imputations:  # fmt: skip
     limits.check_job(len(data), len(column_names(data)), m, iterations)
-    data = data.copy(deep=not COPY_ON_WRITE)  # out of reach of the caller's later edits
+    data = data.copy(deep=False)  # copy on write keeps it out of reach of the caller's later edits
     needed, categorical = (formula.columns, formula.categorical) if formula else (set(), set())
     columns, rng = read_table(data, needed, categorical), np.random.default_rng(seed)
     refuse(

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.intp]
-Values = Mapping[str, Floats]
-Seed = int | np.random.Generator | None
+type Floats = NDArray[np.float64]
+type Ints = NDArray[np.intp]
+type Values = Mapping[str, Floats]
+type Seed = int | np.random.Generator | None
 ALL = slice(None)
 
 

@@ -66,6 +66,8 @@ def compare(column: Column, drawn: Floats) -> dict[str, object]:
     if column.levels is not None:
         gaps = abs(column.shares(drawn) - column.shares(observed))
         worst = 1 if len(gaps) == 2 else gaps.argmax()
-        level, observed, drawn = column.levels[worst], observed == worst, drawn == worst
+        level = column.levels[worst]
+        observed = (observed == worst).astype(float)
+        drawn = (drawn == worst).astype(float)
     means = {"observed_mean": observed.mean(), "imputed_mean": drawn.mean()}
     return {"holes": column.holes.size, "level": str(level), **means, "outside": outside}

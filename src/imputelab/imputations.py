@@ -1,7 +1,5 @@
 """The completed tables: one copy of the data, plus the draws."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from html import escape

@@ -2,14 +2,16 @@
 
 from numbers import Integral
 
-LIMITS = {
-    "levels in one column": 250,
-    "columns in the design": 2_000,
-    "imputations": 10_000,
-    "iterations": 10_000,
-    "rows times imputations": 100_000_000,
-    "numbers held in memory": 500_000_000,
-}
+LIMITS = frozendict(
+    {
+        "levels in one column": 250,
+        "columns in the design": 2_000,
+        "imputations": 10_000,
+        "iterations": 10_000,
+        "rows times imputations": 100_000_000,
+        "numbers held in memory": 500_000_000,
+    }
+)
 
 
 def enforce(limit: str, size: int, subject: str, way_out: str) -> None:

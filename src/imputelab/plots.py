@@ -5,21 +5,21 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy import matplotlib.pyplot as plt
+lazy from matplotlib.axes import Axes
 
 from .diagnostics import patterns
-from .imputations import Imputations
 from .table.misread import listed
-
-Axes = Any  # Matplotlib's, which is imported only when a plot is drawn
+lazy from .imputations import Imputations
 
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 OBSERVED, IMPUTED = "#0072B2", "#D55E00"
-ABOVE = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": 2, "frameon": False}
+ABOVE: frozendict[str, Any] = frozendict(
+    loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False
+)
 
 
-def _axes(ax: Axes) -> Axes:
-    import matplotlib.pyplot as plt
-
+def _axes(ax: Axes | None) -> Axes:
     return plt.subplots(layout="constrained")[1] if ax is None else ax
 
 
@@ -36,13 +36,15 @@ def _choice(label: Hashable, available: Iterable[Hashable], fault: str) -> str:
     return str(label)
 
 
-def plot_patterns(data: pd.DataFrame, most: int = 12, ax: Axes = None) -> Axes:
+def plot_patterns(data: pd.DataFrame, most: int = 12, ax: Axes | None = None) -> Axes:
     """The `most` commonest patterns of holes, in the 12 columns that have the most."""
     worst = np.sort(np.argsort(-data.isna().sum().to_numpy(), kind="stable")[:12])
     table, ax = patterns(data.iloc[:, worst]), _axes(ax)
     shown = table.head(most)
-    ax.scatter(*np.nonzero(~shown.T), 25, OBSERVED, marker="o", label="observed")
-    ax.scatter(*np.nonzero(shown.T), 120, IMPUTED, marker="X", label="missing")
+    across, down = np.nonzero(~shown.T)
+    ax.scatter(across, down, 25, OBSERVED, marker="o", label="observed")
+    across, down = np.nonzero(shown.T)
+    ax.scatter(across, down, 120, IMPUTED, marker="X", label="missing")
     names = [_literal(name, 18) for name in shown.columns]
     ax.set_xticks(range(len(names)), names, rotation=40, ha="right", rotation_mode="anchor")
     ax.set_yticks(range(len(shown)), [f"{count:,}" for count in shown.index])
@@ -53,7 +55,7 @@ def plot_patterns(data: pd.DataFrame, most: int = 12, ax: Axes = None) -> Axes:
     return ax
 
 
-def plot_imputed(tables: Imputations, column: Hashable, ax: Axes = None) -> Axes:
+def plot_imputed(tables: Imputations, column: Hashable, ax: Axes | None = None) -> Axes:
     """The distribution of one column's observed values beside that of its draws."""
     name, ax = _choice(column, tables.draws, "was not drawn"), _axes(ax)
     observed, drawn = tables.columns[name].observed, tables.draws[name].ravel()
@@ -67,8 +69,9 @@ def plot_imputed(tables: Imputations, column: Hashable, ax: Axes = None) -> Axes
             step = np.ceil((top - low + 1) / 30)
             edges = np.arange(np.floor(low) - 0.5, top + step, step)
         observed, drawn = observed.clip(max=top), drawn.clip(max=top)
-        ax.hist(observed, edges, density=True, color=OBSERVED, alpha=0.45, label="observed")
-        ax.hist(drawn, edges, density=True, color=IMPUTED, histtype="step", lw=2, label="imputed")
+        bins = edges.tolist()
+        ax.hist(observed, bins, density=True, color=OBSERVED, alpha=0.45, label="observed")
+        ax.hist(drawn, bins, density=True, color=IMPUTED, histtype="step", lw=2, label="imputed")
         rest = "\n(the last bar holds the tail)" * bool(top < both[-1])
         ax.set(xlabel=label + rest, ylabel="density", yticks=[])
         ax.locator_params(axis="x", nbins=4 if top > 999 else 6, integer=whole)
@@ -85,7 +88,7 @@ def plot_imputed(tables: Imputations, column: Hashable, ax: Axes = None) -> Axes
     return ax
 
 
-def plot_traces(tables: Imputations, column: Hashable, ax: Axes = None) -> Axes:
+def plot_traces(tables: Imputations, column: Hashable, ax: Axes | None = None) -> Axes:
     """One line per chain. Chains that have converged tangle, with no trend."""
     name, ax = _choice(column, tables.traces, "was not drawn"), _axes(ax)
     trace, agreement = tables.traces[name], tables.diagnostics().loc[name, "r_hat"]
@@ -99,7 +102,7 @@ def plot_traces(tables: Imputations, column: Hashable, ax: Axes = None) -> Axes:
 
 
 def plot_intervals(
-    runs: pd.DataFrame, method: Hashable, truth: float, most: int = 50, ax: Axes = None
+    runs: pd.DataFrame, method: Hashable, truth: float, most: int = 50, ax: Axes | None = None
 ) -> Axes:
     """One method's first `most` intervals from `simulate`, with those that miss marked."""
     name, ax = _choice(method, runs["method"].unique(), "was not run"), _axes(ax)

@@ -4,13 +4,12 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import TypeVar
 
 import numpy as np
+import scipy.linalg  # noqa: F401  # its threads can be limited only once it is loaded
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
-Item = TypeVar("Item")
 _thread_pools = cache(ThreadpoolController)  # finding the libraries takes milliseconds
 # Once one large array has been freed, glibc keeps the memory of smaller ones for reuse. Until then
 # it hands each temporary array back to the system, which takes a third of the sampler's time.
@@ -28,7 +27,7 @@ def one_thread() -> Iterator[None]:
         yield
 
 
-def progress(items: Iterable[Item], total: int, label: str) -> Iterable[Item]:
+def progress[Item](items: Iterable[Item], total: int, label: str) -> Iterable[Item]:
     """Appears after two seconds and clears itself. TQDM_DISABLE=1 turns it off."""
     # On standard error, a notebook would keep an empty red box where the bar was.
     stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr

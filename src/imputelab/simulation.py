@@ -9,8 +9,8 @@ import pandas as pd
 from .limits import check_count
 from .running import one_thread, progress
 
-Answers = Mapping[Hashable, Sequence[float]]
-Experiment = Callable[[np.random.Generator], Answers]
+type Answers = Mapping[Hashable, Sequence[float]]
+type Experiment = Callable[[np.random.Generator], Answers]
 
 
 def simulate(

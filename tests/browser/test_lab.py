@@ -1,8 +1,6 @@
 """The source notebooks in JupyterLab."""
 
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import nbformat
@@ -12,10 +10,23 @@ from playwright.sync_api import expect
 ROOT = Path(__file__).parents[2]
 
 
-def test_jupyterlab_supports_its_extensions():
-    command = [Path(sys.executable).with_name("jupyter-labextension"), "list", "--verbose"]
-    listing = subprocess.check_output(command, stderr=subprocess.STDOUT, text=True)
-    assert "jupyterlab-myst" in listing and "not compatible" not in listing
+def test_a_notebook_shows_its_numbers_and_keeps_its_folds_shut(open_in_lab, tmp_path):
+    notebook = nbformat.read(ROOT / "notebooks/level-2.ipynb", 4)
+    notebook.cells = [
+        nbformat.v4.new_code_cell("share = 1 / 8"),
+        nbformat.v4.new_markdown_cell('The share is {eval}`f"{share:.1%}"` here.'),
+        nbformat.v4.new_markdown_cell(":::{dropdown} Hint\nSort the values.\n:::"),
+    ]
+    nbformat.write(notebook, tmp_path / "numbers.ipynb")
+    page = open_in_lab("numbers.ipynb")
+    expect(page.get_by_text("| Idle")).to_be_visible(timeout=60_000)
+    page.get_by_role("menuitem", name="Run", exact=True).click()
+    page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    expect(page.locator("p", has_text="The share is")).to_contain_text("12.5%", timeout=60_000)
+    hint = page.locator("p", has_text="Sort the values.")
+    expect(hint).to_be_hidden()
+    page.locator("summary", has_text="Hint").click()
+    expect(hint).to_be_visible()
 
 
 @pytest.mark.parametrize(

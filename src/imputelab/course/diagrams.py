@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from .. import Pooled
 from .page import COLOURS
 
-Point = tuple[float, float]
-NODES = {"x": (0.16, 0.78), "y": (0.84, 0.78), "R": (0.5, 0.2)}
+type Point = tuple[float, float]
+NODES = frozendict({"x": (0.16, 0.78), "y": (0.84, 0.78), "R": (0.5, 0.2)})
 
 
 def _arrow(ax: Axes, start: Point, end: Point, gap: float = 0, colour: str = "0.3") -> None:

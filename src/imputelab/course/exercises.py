@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from base64 import b64encode
+from collections.abc import Mapping
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -29,7 +30,7 @@ VERDICTS: list[tuple[str, str]] = []
 SOLVED: list[dict[str, Any]] = []
 
 
-def _look_up(kind: str, label: str, known: dict[str, Any]) -> Any:
+def _look_up(kind: str, label: str, known: Mapping[str, Any]) -> Any:
     if label not in known:
         raise ValueError(f"No {kind} {label!r}. The labels are {', '.join(known)}.")
     return known[label]

@@ -17,13 +17,15 @@ from .page import COLOURS
 from .treatments import METHODS, Interval, treat_all
 
 # The column with holes, the mechanism, and the column that drives it.
-MECHANISMS = {
-    "MCAR: y hidden by chance": ("y", "MCAR", None),
-    "MAR: y hidden by x": ("y", "MAR", "x"),
-    "MAR: x hidden by y": ("x", "MAR", "y"),
-    "MNAR: y hidden by y": ("y", "MNAR", None),
-    "MNAR: x hidden by x": ("x", "MNAR", None),
-}
+MECHANISMS = frozendict(
+    {
+        "MCAR: y hidden by chance": ("y", "MCAR", None),
+        "MAR: y hidden by x": ("y", "MAR", "x"),
+        "MAR: x hidden by y": ("x", "MAR", "y"),
+        "MNAR: y hidden by y": ("y", "MNAR", None),
+        "MNAR: x hidden by x": ("x", "MNAR", None),
+    }
+)
 SHARES = [0.2, 0.4, 0.6]
 INTERVALS_SHOWN = 50
 

@@ -16,15 +16,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import statsmodels.formula.api as smf
-from matplotlib.figure import Figure
 from scipy import special
+lazy import statsmodels.formula.api as smf
+lazy from matplotlib.figure import Figure
 
-from .. import plot_intervals
+lazy from .. import plot_intervals
 
 FORMULA = "week12 ~ drug + baseline"
 PATIENTS = 4000
-MARKS = {"holes": 1, "deletion": 1, "estimate": 2, "interval": 2}
+MARKS = frozendict({"holes": 1, "deletion": 1, "estimate": 2, "interval": 2})
 NUMBERS = ["holes", "deletion", "estimate", "ci_low", "ci_high"]
 # In mmHg from the likelihood's estimate. Weighting strays by about 0.3, and deletion by about 3.
 TOLERANCE = 1.5
@@ -214,7 +214,7 @@ def _read_answers(folder: Path, codes: set[str]) -> dict[str, dict[str, dict[str
         try:
             answers = json.loads(path.read_bytes())
             code = str(answers["trial"])
-        except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        except OSError, ValueError, KeyError, TypeError, RecursionError:
             print(f"{name!r}: not marked. It is not a readable file of answers.")
             continue
         if code in codes:

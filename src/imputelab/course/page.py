@@ -16,8 +16,8 @@ from matplotlib_inline.backend_inline import set_matplotlib_formats
 
 from ..plots import IMPUTED, OBSERVED
 
-COLOURS = {"observed": OBSERVED, "imputed": IMPUTED, "hidden": "0.45"}
-MARKERS = {"observed": "o", "imputed": "X", "hidden": "^"}
+COLOURS = frozendict({"observed": OBSERVED, "imputed": IMPUTED, "hidden": "0.45"})
+MARKERS = frozendict({"observed": "o", "imputed": "X", "hidden": "^"})
 SVG_METADATA = ["Creator", "Date", "Format", "Type"]
 
 
@@ -76,7 +76,7 @@ def glue_figure(name: str, figure: Figure, alt: str, caption: str) -> None:
     glue(name, HTML(html), display=False)
 
 
-def show_scores(scores: pd.DataFrame) -> "pd.io.formats.style.Styler":
+def show_scores(scores: pd.DataFrame) -> pd.io.formats.style.Styler:
     """A table from `il.score`, with each Monte Carlo error beside its figure."""
     shown = {
         "bias": [f"{v:+z.3f} ± {e:.3f}" for v, e in zip(scores["bias"], scores["bias_mc"])],

@@ -94,7 +94,7 @@ class Value:
 def _numbers(answer: Any) -> np.ndarray:
     try:
         return np.asarray(answer, float).squeeze()
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         kind = type(answer).__name__
         raise Mistake(f"The answer should hold only numbers; this is a {kind}.") from None
 
@@ -103,4 +103,4 @@ def _size(array: np.ndarray) -> str:
     return "one number" if array.ndim == 0 else " by ".join(map(str, array.shape)) + " numbers"
 
 
-Question = Choice | Value
+type Question = Choice | Value

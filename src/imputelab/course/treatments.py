@@ -9,8 +9,8 @@ from scipy import special
 
 from .. import impute
 
-Floats = NDArray[np.float64]
-Interval = tuple[float, float, float]
+type Floats = NDArray[np.float64]
+type Interval = tuple[float, float, float]
 M = 5
 DONORS = 5
 METHODS = [
@@ -21,7 +21,7 @@ METHODS = [
     "matching",
     "normal draws",
 ]
-IN_HELPER = {"matching": "pmm", "normal draws": "normal"}
+IN_HELPER = frozendict({"matching": "pmm", "normal draws": "normal"})
 
 
 class Treated:

@@ -53,7 +53,8 @@ class Ordered(Model, Posterior):
         (base,), (width,) = place(self.cells, lengths[None])
         base += self.cells.side[0] * lengths.mean() / (2 * self.scale.support.size)
         base, prior = base.astype(float) * self.counted, weak_prior(table, used)
-        moments = sum(table.predictors(used, part)[0] @ base[part] for part in slices(len(base)))
+        parts = [table.predictors(used, part)[0] @ base[part] for part in slices(len(base))]
+        moments = np.sum(parts, axis=0)
         cross = table.cross_without(self.skip)[0, used[:, None], used]
         line, total = np.linalg.solve(cross + 1e-3 * prior, moments), base[self.counted].var()
         rounding = width**2 @ self.counted / 12

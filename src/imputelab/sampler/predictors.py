@@ -34,7 +34,7 @@ def forms(column: Column, curved: bool) -> list[Block]:
         own = counts >= SMALLEST_LEVEL
         baseline, runner_up = np.argsort(-counts, kind="stable")[:2]
         own[baseline], own[runner_up] = False, True  # so that the block is never empty
-        return [Block(name, frozenset([name]), lambda v: v[name] == distinct[own, None])]
+        return [Block(name, frozenset([name]), lambda v: 1.0 * (v[name] == distinct[own, None]))]
     if not curved:
         return [standardised(name, name, np.asarray, seen)]
     # One wild value must not throw another column's draw as far.

@@ -116,7 +116,7 @@ def read_column(name: str, series: pd.Series, needed: bool, categorical: bool) -
     elif content not in NUMBERS:
         try:
             return _read_levels(name, series, content, needed, categorical)
-        except (TypeError, NotImplementedError):
+        except TypeError, NotImplementedError:
             problem = "holds values that are neither numbers nor labels. Convert it"
     else:
         values = series.to_numpy(float, na_value=np.nan)

@@ -88,14 +88,16 @@ def memory_trial() -> pd.DataFrame:
     return pd.concat(arms, ignore_index=True)
 
 
-TABLES: dict[str, Callable[[], pd.DataFrame]] = {
-    "L3.4a": partial(traces, 1.5),
-    "L3.4b": partial(traces, 0.05),
-    "L4.3": coin_tosses,
-    "L4.4": holes_in_x,
-    "L4.5": dose_study,
-    "L4.6": five_odds_ratios,
-    "L5.4": trial,
-    "L5.5": diabetes_survey,
-    "L5.6": memory_trial,
-}
+TABLES: frozendict[str, Callable[[], pd.DataFrame]] = frozendict(
+    {
+        "L3.4a": partial(traces, 1.5),
+        "L3.4b": partial(traces, 0.05),
+        "L4.3": coin_tosses,
+        "L4.4": holes_in_x,
+        "L4.5": dose_study,
+        "L4.6": five_odds_ratios,
+        "L5.4": trial,
+        "L5.5": diabetes_survey,
+        "L5.6": memory_trial,
+    }
+)
