@@ -1,6 +1,5 @@
 """`impute` and `fit`: the stages, in order."""
 
-import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,16 +8,20 @@ import pandas as pd
 from statsmodels.regression.linear_model import OLS
 
 from . import limits
-from .analysis import Estimator, check_drawable, check_estimable, refuse
+from .analysis import Analysis, read_analysis
 from .arrays import Seed
+from .checks import check_drawable, check_estimable
+from .fitting import outcome_levels
 from .imputations import Imputations, check_shift, numeric_column
+from .notes import report
 from .pooling import Pooled, require_two
+from .refusals import refuse
 from .running import one_thread
 from .sampler.chains import CAP, run
 from .sampler.draws import Draws
 from .sampler.plan import Planner, matters
 from .table.columns import Column, column_names, read_table
-from .table.doubts import doubts, never_observed
+from .table.doubts import never_observed
 from .table.formula import Design, Formula
 from .table.misread import listed
 
@@ -69,8 +72,11 @@ def impute(
     >>> len(tables), int(tables[0].isna().sum().sum())
     (5, 0)
     """
-    parsed = None if formula is None else Formula(formula, column_names(data))
-    return _impute(data, m, parsed, Estimator(model), method, iterations, shift, seed)
+    analysis = None
+    if formula is not None:
+        analysis = read_analysis(Formula(formula, column_names(data)), model, len(data))
+    with one_thread():
+        return _impute(data, m, analysis, method, iterations, shift, seed)
 
 
 def fit(
@@ -97,19 +103,25 @@ def fit(
     >>> il.fit("y ~ x", observed, seed=1).summary().index.tolist()
     ['Intercept', 'x']
     """
-    parsed, estimator = Formula(formula, column_names(data)), Estimator(model, cov_type)
+    analysis = read_analysis(Formula(formula, column_names(data)), model, len(data), cov_type)
     limits.check_count("m", m)
     require_two(m)
-    tables = _impute(data, m, parsed, estimator, method, iterations, shift, seed, fitting=True)
-    return tables.fit_parsed(parsed, estimator)
+    with one_thread():
+        tables = _impute(data, m, analysis, method, iterations, shift, seed, fitting=True)
+        return tables.fit_analysis(analysis)
 
 
-@one_thread()
 def _impute(
-    data: pd.DataFrame, m: int, formula: Formula | None, estimator: Estimator,
-    method: Method, iterations: int | None, shift: Mapping[Any, float] | None, seed: Seed,
+    data: pd.DataFrame,
+    m: int,
+    analysis: Analysis | None,
+    method: Method,
+    iterations: int | None,
+    shift: Mapping[Any, float] | None,
+    seed: Seed,
     fitting: bool = False,
-) -> Imputations:  # fmt: skip
+) -> Imputations:
+    formula = analysis.formula if analysis else None
     limits.check_job(len(data), len(column_names(data)), m, iterations)
     data = data.copy(deep=False)  # copy on write keeps it out of reach of the caller's later edits
     needed, categorical = (formula.columns, formula.categorical) if formula else (set(), set())
@@ -134,8 +146,8 @@ def _impute(
     design = Design(formula, columns, start) if formula and needed & holes.keys() else None
     if design:
         check_drawable(design, start, methods)
-    if design and fitting:  # refuse now, not after the run
-        estimator.outcome_levels(design, start)
+    if analysis and design and fitting:  # refuse now, not after the run
+        outcome_levels(analysis, design, start)
         check_estimable(design, start)
     watched = [
         name
@@ -146,16 +158,38 @@ def _impute(
     ]
     drawn = Draws()
     if holes:
-        planner = Planner(usable, methods, start, design, estimator.is_poisson)
+        is_poisson = analysis is not None and "Poisson" in analysis.name
+        planner = Planner(usable, methods, start, design, is_poisson)
         drawn = run(planner, m, iterations, watched, rng)
     for name, column in columns.items():
         if column.kind == "constant" and column.holes.size:  # its only level is number 0
             drawn.values[name] = np.zeros((m, column.holes.size))
     draws = {name: drawn.values[name] for name in columns if name in drawn.values}
-    notes = _report(columns, needed, drawn, iterations)
+    used = needed.union(*(drawn.reads.get(name, ()) for name in needed)) or columns.keys()
+    troubles = []
+    if drawn.unmixed:
+        troubles.append(
+            f"The chains for {listed(drawn.unmixed, 20)} have not mixed in {iterations or CAP} "
+            "iterations. Most likely other columns determine these almost exactly, or they are "
+            "seldom observed together. Drop a derived column or one of a close pair, or "
+            + ("leave iterations= out." if iterations else "set iterations=.")
+        )
+        refuse([] if iterations else troubles)
+    notes = report(columns, needed, used, troubles)
+    offset = analysis.offset if analysis and design else None
     text = design.formula.text if design else None
     return Imputations(
-        data, m, columns, methods, draws, drawn.traces, drawn.labels, drawn.scales, notes, text
+        data,
+        m,
+        columns,
+        methods,
+        draws,
+        drawn.traces,
+        drawn.labels,
+        drawn.scales,
+        notes,
+        text,
+        offset,
     ).shift(shifts)
 
 
@@ -176,35 +210,3 @@ def _choose_methods(
         name = numeric_column(label, columns, "method=").name
         methods[name] = "default" if not choice or (name in left and choice == "normal") else choice
     return methods
-
-
-def _report(
-    columns: Mapping[str, Column], needed: set[str], drawn: Draws, iterations: int | None
-) -> list[str]:
-    """The notes on a run. Those that its owner must act on also go into one warning."""
-    used = needed.union(*(drawn.reads.get(name, ()) for name in needed)) or columns.keys()
-    alerts = [
-        f"Column {name!r} {doubt}."
-        for name, column in columns.items()
-        if name in used or column.kind == "constant"
-        for doubt in doubts(
-            column, [c for c in columns.values() if c.name in used or name in needed]
-        )
-    ]
-    if drawn.unmixed:
-        alerts.append(
-            f"The chains for {listed(drawn.unmixed, 20)} have not mixed in {iterations or CAP} "
-            "iterations. Most likely other columns determine these almost exactly, or they are "
-            "seldom observed together. Drop a derived column or one of a close pair, or "
-            + ("leave iterations= out." if iterations else "set iterations=.")
-        )
-        refuse([] if iterations else alerts)
-    carried = [c for c in columns.values() if c.problem and c.name not in needed]
-    names = listed((column.name for column in carried), 100)
-    notes = [f"Carried along, not imputed and not used as predictors: {names}."] * bool(carried)
-    lost = [
-        f"Column {c.name!r} {c.problem}." for c in carried if c.holes.size or c.kind == "unusable"
-    ]
-    if warned := (notes + lost if lost and not needed else []) + alerts:
-        warnings.warn("\n".join(warned), stacklevel=5)
-    return notes + alerts

@@ -10,10 +10,13 @@ import numpy as np
 import pandas as pd
 from statsmodels.regression.linear_model import OLS
 
-from .analysis import Estimator, check_allowed, check_estimable, undefined
+from .analysis import Analysis, read_analysis
 from .arrays import Floats
+from .checks import check_allowed, check_estimable
 from .diagnostics import compare
+from .fitting import fit_tables
 from .pooling import Pooled, require_two
+from .refusals import undefined
 from .running import one_thread
 from .sampler.mixing import r_hat
 from .table.columns import Column, column_names, filled_values, read_column, write_table
@@ -74,6 +77,7 @@ class Imputations(Sequence[pd.DataFrame]):
     scales: dict[str, pd.Series]
     notes: list[str]
     formula: str | None
+    offset: Floats | None
     # After `map`: each table's columns, with None for those that it left alone.
     mapped: list[dict[Hashable, pd.Series | None]] = field(default_factory=list)
 
@@ -145,10 +149,12 @@ class Imputations(Sequence[pd.DataFrame]):
         terms that the draws allowed for. Any other is refused.
         """
         names = [str(label) for label in self.mapped[0]] if self.mapped else list(self.columns)
-        return self.fit_parsed(Formula(formula, names), Estimator(model, cov_type))
+        analysis = read_analysis(Formula(formula, names), model, len(self.data), cov_type)
+        with one_thread():
+            return self.fit_analysis(analysis)
 
-    @one_thread()
-    def fit_parsed(self, formula: Formula, estimator: Estimator) -> Pooled:
+    def fit_analysis(self, analysis: Analysis) -> Pooled:
+        formula = analysis.formula
         require_two(self.m)
         columns, derived = self._read(formula)
         stored = {name: column for name, column in columns.items() if name not in derived}
@@ -160,11 +166,9 @@ class Imputations(Sequence[pd.DataFrame]):
         design = Design(formula, columns, first := table(0))
         varying = any((values != values[0]).any() for values in derived.values())
         if varying or columns.keys() & self.draws.keys():
-            usable = {name: column for name, column in self.columns.items() if not column.problem}
-            drawn = filled_values(usable, self.draws, 0)
-            check_allowed(design, first, self.columns, drawn, self.formula, self.methods, estimator)
+            check_allowed(analysis, design, first, self)
             check_estimable(design, first)
-        pooled = estimator.fit_tables(design, table, self.m)
+        pooled = fit_tables(analysis, design, table, self.m)
         pooled.notes, pooled.imputations = pooled.notes + self.notes, self
         return pooled
 

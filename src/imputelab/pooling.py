@@ -1,7 +1,6 @@
 """Rubin's rules: m estimates and their variances become one estimate and an honest interval."""
 
 import re
-import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from html import escape
@@ -12,6 +11,7 @@ import pandas as pd
 from scipy import special
 
 from .arrays import Floats
+from .caller import warn
 
 SUMMARY_COLUMNS = pd.Index(["estimate", "std_error", "df", "p_value", "ci_low", "ci_high", "fmi"])
 
@@ -199,7 +199,7 @@ def pool(results: Iterable[Any], df_complete: float | None = None) -> Pooled:
             f"The fits used {min(rows):,} to {max(rows):,} rows. That is right only for a subgroup "
             "defined by an imputed column: otherwise some fits dropped rows."
         )
-        warnings.warn(notes[-1], stacklevel=2)
+        warn(notes[-1])
     df = min(dfs) if df_complete is None else df_complete
     return Pooled(names, aligned, within, float(df), notes=notes)
 

@@ -12,6 +12,7 @@ import patsy
 
 from .. import limits
 from ..arrays import Floats, Values
+from ..caller import caller_scope
 from . import misread
 from .columns import Column
 
@@ -23,8 +24,8 @@ class Formula:
     """What a formula says, and which columns each factor, such as np.log(x), reads."""
 
     def __init__(self, text: str, names: Collection[str], scope: Any = None) -> None:
-        """By default, other names are looked up where our caller was called."""
-        scope = scope or patsy.EvalEnvironment.capture(2)
+        """By default, other names are looked up where the helper was called."""
+        scope = scope or caller_scope()
         self.text, self.scope = text, scope.with_outer_namespace({"np": np})
         try:
             self.parsed = patsy.ModelDesc.from_formula(str(text))
