@@ -40,7 +40,7 @@ def draw_cloud(ax: Axes, table: pd.DataFrame, holes: pd.Series, label: str = "im
     order = [kind for kind in MARKERS if (status == kind).any()]
     sns.scatterplot(
         table, x="x", y="y", hue=status, style=status, hue_order=order, style_order=order,
-        palette=COLOURS, markers=MARKERS, s=20, alpha=0.75, linewidth=0, ax=ax,
+        palette=dict(COLOURS), markers=dict(MARKERS), s=20, alpha=0.75, linewidth=0, ax=ax,
     )  # fmt: skip
 
 
