@@ -67,7 +67,7 @@ def drop_thebe(
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
-    for extension in ("downloads", "site_search", "solutions"):
+    for extension in ("downloads", "kernels", "site_search", "solutions"):
         app.setup_extension(extension)
     app.connect("config-inited", configure, priority=100)
     app.connect("source-read", skip_outside_preview)
