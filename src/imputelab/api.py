@@ -22,7 +22,7 @@ from .sampler.draws import Draws
 from .sampler.plan import Planner, matters
 from .table.columns import Column, column_names, read_table
 from .table.doubts import never_observed
-from .table.formula import Design, Formula
+from .table.formula import Design, Formula, read_formula
 from .table.misread import listed
 
 type Method = str | Mapping[Any, str] | None
@@ -74,7 +74,7 @@ def impute(
     """
     analysis = None
     if formula is not None:
-        analysis = read_analysis(Formula(formula, column_names(data)), model, len(data))
+        analysis = read_analysis(read_formula(formula, data), model, len(data))
     with one_thread():
         return _impute(data, m, analysis, method, iterations, shift, seed)
 
@@ -103,7 +103,20 @@ def fit(
     >>> il.fit("y ~ x", observed, seed=1).summary().index.tolist()
     ['Intercept', 'x']
     """
-    analysis = read_analysis(Formula(formula, column_names(data)), model, len(data), cov_type)
+    analysis = read_analysis(read_formula(formula, data), model, len(data), cov_type)
+    return impute_and_fit(analysis, data, m, method, iterations, shift, seed)
+
+
+def impute_and_fit(
+    analysis: Analysis,
+    data: pd.DataFrame,
+    m: int,
+    method: Method = None,
+    iterations: int | None = None,
+    shift: Mapping[Any, float] | None = None,
+    seed: Seed = None,
+) -> Pooled:
+    """`fit`, for an analysis that has been read already."""
     limits.check_count("m", m)
     require_two(m)
     with one_thread():

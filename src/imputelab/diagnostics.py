@@ -5,7 +5,7 @@ import pandas as pd
 from .arrays import Floats
 from .table.columns import Column, column_names, read_table
 from .table.doubts import codes, doubts
-from .table.formula import Formula
+from .table.formula import read_formula
 
 
 def describe(data: pd.DataFrame, formula: str | None = None) -> pd.DataFrame:
@@ -23,7 +23,7 @@ def describe(data: pd.DataFrame, formula: str | None = None) -> pd.DataFrame:
             kind  holes  share  distinct     fate suspicious
     age  numeric      1    0.2         4  imputed       -999
     """
-    parsed = Formula(formula, column_names(data)) if formula else None
+    parsed = read_formula(formula, data) if formula else None
     needed, categorical = (parsed.columns, parsed.categorical) if parsed else (set(), set())
     columns, rows = read_table(data, needed, categorical), []
     for column, (_, series) in zip(columns.values(), data.items()):

@@ -16,11 +16,11 @@ from .checks import check_allowed, check_estimable
 from .diagnostics import compare
 from .fitting import fit_tables
 from .pooling import Pooled, require_two
-from .refusals import undefined
+from .refusals import OTHER_ROWS, undefined
 from .running import one_thread
 from .sampler.mixing import r_hat
 from .table.columns import Column, column_names, filled_values, read_column, write_table
-from .table.formula import Design, Formula
+from .table.formula import Design, Formula, read_formula
 from .table.misread import no_such_column
 
 
@@ -132,10 +132,7 @@ class Imputations(Sequence[pd.DataFrame]):
         for number, table in enumerate(self):
             result = function(table)
             if not isinstance(result, pd.DataFrame) or not result.index.equals(self.data.index):
-                raise ValueError(
-                    "The function given to map must return a table with the same rows. For "
-                    "anything else, loop over the tables and give the fits to il.pool."
-                )
+                raise ValueError(OTHER_ROWS)
             column_names(result)
             before = write_table(self.data, self.columns, self.draws, number)
             same = {label for label in before if before[label].equals(result.get(label))}
@@ -148,10 +145,12 @@ class Imputations(Sequence[pd.DataFrame]):
         If the formula uses an imputed column, it may hold only the interactions and non-linear
         terms that the draws allowed for. Any other is refused.
         """
-        names = [str(label) for label in self.mapped[0]] if self.mapped else list(self.columns)
-        analysis = read_analysis(Formula(formula, names), model, len(self.data), cov_type)
+        table = self[0] if self.mapped else self.data
+        analysis = read_analysis(read_formula(formula, table), model, len(table), cov_type)
         with one_thread():
-            return self.fit_analysis(analysis)
+            pooled = self.fit_analysis(analysis)
+        pooled.prints_doubts = False  # they were printed when the tables were drawn
+        return pooled
 
     def fit_analysis(self, analysis: Analysis) -> Pooled:
         formula = analysis.formula

@@ -10,6 +10,10 @@ from .table.misread import listed
 MOST_NAMED = 100
 
 
+class Doubt(str):
+    """A note that the table's owner must act on, and has been warned of."""
+
+
 def report(
     columns: Mapping[str, Column],
     needed: Collection[str],
@@ -40,4 +44,4 @@ def report(
         warned = notes + [f"Column {c.name!r} {c.problem}." for c in lost] + alerts
     if warned:
         warn("\n".join(warned))
-    return notes + alerts
+    return notes + [Doubt(alert) for alert in alerts]

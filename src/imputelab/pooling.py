@@ -12,6 +12,7 @@ from scipy import special
 
 from .arrays import Floats
 from .caller import warn
+from .notes import Doubt
 
 SUMMARY_COLUMNS = pd.Index(["estimate", "std_error", "df", "p_value", "ci_low", "ci_high", "fmi"])
 
@@ -34,6 +35,7 @@ class Pooled:
     notes: list[str] = field(default_factory=list)
     imputations: Any = None
     has_covariances: bool = True
+    prints_doubts: bool = True
 
     def __post_init__(self) -> None:
         self.names = [": ".join(map(str, n)) if type(n) is tuple else str(n) for n in self.names]
@@ -114,7 +116,11 @@ class Pooled:
 
     def _shown(self) -> tuple[pd.DataFrame, list[str]]:
         """The table as text, with the interval beside the estimate, and the lines beneath it."""
-        table, lines = self.summary(), [f"Pooled over {self.m} imputations.", *self.notes]
+        table = self.summary()
+        notes = [note for note in self.notes if self.prints_doubts or not isinstance(note, Doubt)]
+        lines = [f"Pooled over {self.m} imputations.", *notes]
+        if len(notes) < len(self.notes):
+            lines.append("The warning about the data still stands: it is in .notes.")
         fmi = table["fmi"].max()
         if (m := int(np.ceil(1 + (fmi / 0.05) ** 2 / 2))) > self.m:  # von Hippel (2020)
             lines.append(f"The fraction of missing information reaches {fmi:.2f}: use m = {m}.")

@@ -2,7 +2,8 @@
 
 import ast
 import builtins
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from math import prod
 from typing import Any
 
@@ -13,11 +14,36 @@ import patsy
 from .. import limits
 from ..arrays import Floats, Values
 from ..caller import caller_scope
-from . import misread
-from .columns import Column
+from . import misread, terms
+from .columns import Column, column_names, read_table
 
 ELEMENTWISE = {"I"} | {f"np.{name}" for name, f in vars(np).items() if isinstance(f, np.ufunc)}
 QUOTE = 'Write a name that is not a Python identifier as Q("body mass").'
+
+
+def read_formula(text: str, data: pd.DataFrame) -> Formula:
+    """A formula about this table. As in R, a dot stands for every other column that can be used."""
+    names = column_names(data)
+    text = str(text)
+    with _reading(text):
+        has_dot = bool(terms.dots(text))
+    if has_dot:
+        without_dot = Formula(terms.spell_out(text, names[:1]), names)
+        outcome = without_dot.reads[without_dot.outcome]
+        columns = read_table(data, set(), without_dot.categorical)
+        others = [name for name in names if columns[name].width and name not in outcome]
+        if not others:
+            raise ValueError(f"The dot in {text!r} finds no column to use. See il.describe(data).")
+        text = terms.spell_out(text, others)
+    return Formula(text, names)
+
+
+@contextmanager
+def _reading(text: str) -> Iterator[None]:
+    try:
+        yield
+    except (patsy.PatsyError, SyntaxError) as error:
+        raise ValueError(f"Cannot read the formula {text!r}: {error}\n{QUOTE}") from None
 
 
 class Formula:
@@ -25,29 +51,26 @@ class Formula:
 
     def __init__(self, text: str, names: Collection[str], scope: Any = None) -> None:
         """By default, other names are looked up where the helper was called."""
-        scope = scope or caller_scope()
-        self.text, self.scope = text, scope.with_outer_namespace({"np": np})
-        try:
-            self.parsed = patsy.ModelDesc.from_formula(str(text))
-            left, right = self.parsed.lhs_termlist, self.parsed.rhs_termlist
-            factors = [factor for term in left + right for factor in term.factors]
+        self.text = text
+        self.scope = (scope or caller_scope()).with_outer_namespace({"np": np})
+        with _reading(text):
+            self.parsed = terms.read_terms(text)
+            left = self.parsed.lhs_termlist
+            right = self.parsed.rhs_termlist
+            factors = [*term.factors for term in left + right]
             trees = {factor: ast.parse(factor.code, mode="eval").body for factor in factors}
-        except (patsy.PatsyError, SyntaxError) as error:
-            raise ValueError(f"Cannot read the formula {text!r}: {error}\n{QUOTE}") from None
         if len(left) != 1 or len(left[0].factors) != 1 or not right:
             raise ValueError(f"The formula {text!r} needs one outcome and a term, as in 'y ~ x'.")
         self.outcome = left[0].factors[0]
-        nodes = [node for tree in trees.values() for node in ast.walk(tree)]
+        self.trees = trees
+
+        nodes = [*ast.walk(tree) for tree in trees.values()]
         calls = {node.func: node.args[:1] for node in nodes if isinstance(node, ast.Call)}
         named = {node: name for node in nodes if node not in calls and (name := _column_name(node))}
-        # A bare name inside an expression may also be the caller's own variable.
-        spaces = self.scope.namespace, vars(patsy.builtins), vars(builtins)
-        for node, name in named.items():
-            inner = isinstance(node, ast.Name) and node not in trees.values()
-            if name not in names and not (inner and any(name in space for space in spaces)):
-                fault = misread.no_such_column(name, names, "The formula")
-                raise fault if all(map(str.isidentifier, names)) else ValueError(f"{fault} {QUOTE}")
         used = {node: name for node, name in named.items() if name in names}
+        for node in named:
+            if node not in used:
+                self._require_variable(node, names)
         self.reads = {f: {used[n] for n in ast.walk(t) if n in used} for f, t in trees.items()}
         self.columns = set(used.values())
         self.predictors = frozenset().union(*map(self.columns_of, right))
@@ -56,6 +79,23 @@ class Formula:
         self.categorical = {used[node] for node in wrapped if node in used}
         self.plain = {f: used[tree] for f, tree in trees.items() if tree in used}  # untransformed
         self.arithmetic = {f for f, tree in trees.items() if _is_arithmetic(tree)}
+        # The caller's own variables and functions, as far as the formula mentions them.
+        mentioned = {node.id for node in nodes if isinstance(node, ast.Name)} - self.unquoted
+        known = self.scope.namespace
+        self.borrowed = {name: known[name] for name in mentioned if name in known}
+
+    def _require_variable(self, node: ast.AST, names: Collection[str]) -> None:
+        """A name that is no column may be the caller's own, if it is inside an expression."""
+        name = _column_name(node)
+        is_inside = isinstance(node, ast.Name) and node not in self.trees.values()
+        if is_inside and self.knows(name):
+            return
+        fault = misread.no_such_column(name, names, "The formula")
+        raise fault if all(map(str.isidentifier, names)) else ValueError(f"{fault} {QUOTE}")
+
+    def knows(self, name: str) -> bool:
+        """Whether this variable or function is the caller's, patsy's or Python's."""
+        return name in self.scope.namespace or name in vars(patsy.builtins) | vars(builtins)
 
     def columns_of(self, term: patsy.Term) -> frozenset[str]:
         return frozenset(name for factor in term.factors for name in self.reads[factor])
