@@ -38,10 +38,10 @@ test-browser: .venv/has-test
 	  $(MAKE) book
 	$(BIN)/pytest tests/browser
 
-validate: .venv/has-book
+validate: .venv/has-book .venv/has-benchmarks
 	$(BIN)/python benchmarks/validate.py --samples $(SAMPLES)
 
-bench: .venv/has-test
+bench: .venv/has-test .venv/has-benchmarks
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/scale.py
 	$(BIN)/python benchmarks/build.py
