@@ -237,3 +237,53 @@ def test_much_missing_information_calls_for_more_imputations():
     pooled = il.pool_estimates([1, 2, 3], [1, 1, 1])
     assert "0.67" in repr(pooled) and "m = 90" in repr(pooled)  # 1 + (0.665 / 0.05)² / 2
     assert "m = " not in repr(il.pool_estimates([1, 1.01, 1.02], [1, 1, 1]))
+
+
+def test_more_imputations_are_no_cure_when_the_data_say_nothing(rng):
+    shown = repr(il.pool_estimates(rng.normal(0, 10, 20), np.ones(20)))
+    assert "almost nothing about 'quantity'" in shown and "m = " not in shown
+
+
+@pytest.mark.parametrize("level", ["top [5]: x", "two\nlines", "a]:b[", "C(g)"])
+@pytest.mark.parametrize("route", ["fit", "pool"])
+def test_a_joint_test_keeps_every_level_whatever_its_name(clustered, level, route):
+    def tests(table, x):
+        formula = f"y ~ {x} * g"
+        result = il.fit(formula, table, m=2)
+        if route == "pool":
+            result = il.pool(smf.ols(formula, t).fit() for t in result.imputations)
+        return [result.wald_test(term) for term in ("g", f"{x}:g", f"g : {x}", x)]
+
+    odd = clustered[0].replace({"g": {"c": level}}).rename(columns={"x": "x[1]"})
+    odd["g"] = pd.Categorical(odd["g"], ["a", "b", level])
+    np.testing.assert_allclose(tests(odd, "Q('x[1]')"), tests(clustered[0], "x"))
+
+
+@pytest.fixture
+def trial(rng):
+    """Twelve clinics of fifty patients, with one arm to a clinic."""
+    clinic = np.arange(600) // 50
+    data = pd.DataFrame({"clinic": clinic, "arm": clinic % 2, "x": rng.normal(size=600)})
+    slope = 1 + rng.normal(size=12)[clinic]
+    return data.assign(y=slope * data["x"] + rng.normal(size=12)[clinic] + rng.normal(size=600))
+
+
+def test_an_arm_given_to_whole_groups_is_tested_as_their_means_would_be(trial):
+    fit = smf.mixedlm("y ~ arm", trial, groups="clinic").fit()
+    of_means = smf.ols("y ~ arm", trial.groupby("clinic").mean()).fit()
+    pooled = il.pool([fit, fit])
+    assert pooled.df_complete == of_means.df_resid == 10
+    assert pooled.summary().loc["arm", "std_error"] == pytest.approx(of_means.bse["arm"], rel=1e-3)
+
+
+@pytest.mark.parametrize("random, expected", [("1", [10, 10, 596, 596]), ("1 + x", 10)])
+def test_only_what_varies_inside_the_groups_rests_on_the_rows(trial, random, expected):
+    fit = smf.mixedlm("y ~ arm * x", trial, groups="clinic", re_formula=random).fit()
+    pooled = il.pool([fit, fit])
+    np.testing.assert_equal(pooled.df_complete, expected)
+    assert pooled.wald_test(["arm", "arm:x"]).df_den < 10
+
+
+def test_a_clustered_cox_model_rests_on_its_groups(trial):
+    fit = smf.phreg("np.exp(y) ~ arm", trial).fit(groups=trial["clinic"])
+    assert il.pool([fit, fit]).df_complete == 11

@@ -19,6 +19,7 @@ from .refusals import UNCHECKED_ROUTE
 from .standardising import standardising_map
 from .table.formula import Design
 from .table.misread import listed
+from .table.terms import terms_by_column
 
 SINGULAR = 1e-9  # the least variance of any direction among standardised columns
 PERFECT = 1e-6  # fitted chances that are all this near the outcome have separated it
@@ -79,6 +80,7 @@ def fit_tables(
 
     names = [design.names[at] for at in kept]
     pooled = Pooled(names, np.array(estimates), within, design.rows - size)
+    pooled.terms = terms_by_column(design.info)
     errors = ""
     if analysis.cov_type != "nonrobust":
         errors = f", with {analysis.cov_type} standard errors"

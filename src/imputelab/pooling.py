@@ -13,8 +13,17 @@ from scipy import special
 from .arrays import Floats
 from .caller import warn
 from .notes import Doubt
+from .results import as_name, read_result
+from .table.misread import listed
+from .table.terms import Term, terms_named
 
-SUMMARY_COLUMNS = pd.Index(["estimate", "std_error", "df", "p_value", "ci_low", "ci_high", "fmi"])
+SUMMARY_COLUMNS = ("estimate", "std_error", "df", "p_value", "ci_low", "ci_high", "fmi")
+WOBBLE = 0.05  # the share by which a standard error may vary from seed to seed
+NEARLY_ALL = 0.9  # a fraction of missing information that leaves the answer to the draws
+FEW_IMPUTATIONS = 5  # with fewer, that fraction is too rough to say so
+AS_GOOD_AS_INFINITE = 1e9  # degrees of freedom from which F is chi-squared
+SMALLEST_P = 0.001
+PLAIN_SIZES = (1e-9, 1e12)  # numbers between these are shown with no exponent
 
 
 @dataclass(repr=False, eq=False)
@@ -22,7 +31,8 @@ class Pooled:
     """The pooled result of one analysis on m completed tables.
 
     `estimates` has a row per table and a column for each of `names`. `within` is the mean of the
-    tables' covariance matrices, and `df_complete` the degrees of freedom if there were no holes.
+    tables' covariance matrices, and `df_complete` the degrees of freedom if there were no holes:
+    one number or, where they differ, one for each coefficient.
     `notes` lists what a reader should know: the model, its event level, columns carried along,
     and doubts. `imputations` holds the completed tables, if the result came from `fit`.
     """
@@ -30,22 +40,28 @@ class Pooled:
     names: list[str]
     estimates: Floats
     within: Floats
-    df_complete: float = np.inf
+    df_complete: float | Floats = np.inf
     event: str | None = None
     notes: list[str] = field(default_factory=list)
     imputations: Any = None
     has_covariances: bool = True
     prints_doubts: bool = True
+    terms: dict[str, Term] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.names = [": ".join(map(str, n)) if type(n) is tuple else str(n) for n in self.names]
-        if not self.df_complete > 0:
-            raise ValueError(f"The model has {self.df_complete} degrees of freedom. Drop terms.")
-        self._df_observed = self.df_complete * (1 - 2 / (self.df_complete + 3))
+        self.names = [as_name(name) for name in self.names]
+        if not (fewest := np.min(self.df_complete)) > 0:
+            raise ValueError(f"The model has {fewest:g} degrees of freedom. Drop terms.")
         variances = self.within.diagonal()
         usable = np.isfinite(self.estimates.sum(axis=0) + variances) & (variances >= 0)
         if bad := np.array(self.names)[~usable].tolist():
             raise ValueError(f"{bad} has no finite estimate and variance. Did every fit converge?")
+
+    @property
+    def _df_observed(self) -> Floats:
+        """Each coefficient's degrees of freedom if no information were missing."""
+        complete = np.broadcast_to(self.df_complete, len(self.names))
+        return complete * (1 - 2 / (complete + 3))
 
     @property
     def m(self) -> int:
@@ -81,10 +97,12 @@ class Pooled:
             p_value = 2 * special.stdtr(df, -np.abs(estimate) / error)
         reach = special.stdtrit(df, (1 + level) / 2) * error
         fmi = share + (1 - share) * 2 / (df + 3)
-        ends = np.array([estimate, estimate - reach, estimate + reach])
-        estimate, low, high = np.exp(ends) if exponentiate else ends
-        table = [estimate, error, df, p_value, low, high, fmi]
-        return pd.DataFrame(np.transpose(table), self.names, SUMMARY_COLUMNS.rename(self.event))
+        low = estimate - reach
+        high = estimate + reach
+        if exponentiate:
+            estimate, low, high = np.exp([estimate, low, high])
+        table = np.column_stack([estimate, error, df, p_value, low, high, fmi])
+        return pd.DataFrame(table, self.names, pd.Index(SUMMARY_COLUMNS, name=self.event))
 
     def wald_test(self, terms: str | Sequence[str]) -> pd.Series:
         """Test that all the coefficients of a term, or of several, are zero (the D1 test).
@@ -97,71 +115,104 @@ class Pooled:
         at = sorted({at for term in asked for at in self._positions(term)})
         if len(at) > 1 and not self.has_covariances:
             raise ValueError("A joint test needs covariances, which pool_estimates is not given.")
-        k, block = len(at), np.ix_(at, at)
+        k = len(at)
+        block = np.ix_(at, at)
         scale = np.sqrt(self.within.diagonal()[at])  # so that the columns' units do not matter
-        within, between = (v[block] / np.outer(scale, scale) for v in (self.within, self.between))
+        within = self.within[block] / np.outer(scale, scale)
+        between = self.between[block] / np.outer(scale, scale)
         estimate = self.estimates.mean(axis=0)[at] / scale
         increase = (1 + 1 / self.m) * np.trace(np.linalg.solve(within, between)) / k
         statistic = estimate @ np.linalg.solve(within, estimate) / (k * (1 + increase))
-        df = _joint_df(k, self.m, float(increase), self._df_observed)
-        p_value = special.chdtrc(k, k * statistic) if df > 1e9 else special.fdtrc(k, df, statistic)
+        df = _joint_df(k, self.m, float(increase), self._df_observed[at].min())
+        if df > AS_GOOD_AS_INFINITE:
+            p_value = special.chdtrc(k, k * statistic)
+        else:
+            p_value = special.fdtrc(k, df, statistic)
         result = {"statistic": statistic, "df_num": k, "df_den": df, "p_value": p_value}
         return pd.Series(result, name=" + ".join(asked))
 
-    def _positions(self, term: str) -> list[int]:
-        terms, wanted = [_term_of(name) for name in self.names], _term_of(term, "")
-        if found := [at for at, own in enumerate(terms) if own == wanted or self.names[at] == term]:
-            return found
-        raise ValueError(f"No term {term!r}. The terms are {str(sorted(set(terms)))[1:-1]}.")
+    def _positions(self, asked: str) -> list[int]:
+        """Where the coefficients of this term are, or the one coefficient of this name."""
+        wanted = terms_named(asked)
+        found = [
+            at
+            for at, name in enumerate(self.names)
+            if name == asked or self.terms.get(name) in wanted
+        ]
+        if not found:
+            known = {":".join(sorted(self.terms.get(name, ()))) or name for name in self.names}
+            raise ValueError(f"No term {asked!r}. The terms are {listed(sorted(known), 100)}.")
+        return found
 
-    def _shown(self) -> tuple[pd.DataFrame, list[str]]:
-        """The table as text, with the interval beside the estimate, and the lines beneath it."""
-        table = self.summary()
+    def _table_as_text(self) -> pd.DataFrame:
+        table = self.summary().rename_axis(columns=None)
+        low = table["ci_low"].map(_three_digits)
+        high = table["ci_high"].map(_three_digits)
+        return pd.DataFrame(
+            {
+                "estimate": table["estimate"].map(_three_digits),
+                "95% interval": low + " to " + high,
+                "std_error": table["std_error"].map(_three_digits),
+                "p_value": table["p_value"].map(_p_value),
+                "fmi": table["fmi"].map("{:.2f}".format),
+            }
+        )
+
+    def _lines_beneath(self) -> list[str]:
         notes = [note for note in self.notes if self.prints_doubts or not isinstance(note, Doubt)]
         lines = [f"Pooled over {self.m} imputations.", *notes]
         if len(notes) < len(self.notes):
             lines.append("The warning about the data still stands: it is in .notes.")
-        fmi = table["fmi"].max()
-        if (m := int(np.ceil(1 + (fmi / 0.05) ** 2 / 2))) > self.m:  # von Hippel (2020)
-            lines.append(f"The fraction of missing information reaches {fmi:.2f}: use m = {m}.")
-        text = table[["estimate", "std_error", "ci_low", "ci_high"]].map(_three_digits)
-        text.insert(1, "95% interval", text.pop("ci_low") + " to " + text.pop("ci_high"))
-        text["p_value"] = ["<0.001" if p < 0.001 else f"{p:.3f}" for p in table["p_value"]]
-        return text.assign(fmi=table["fmi"].map("{:.2f}".format)).rename_axis(columns=None), lines
+
+        fmi = self.summary()["fmi"]
+        reaches = f"The fraction of missing information reaches {fmi.max():.2f}"
+        enough = int(np.ceil(1 + (fmi.max() / WOBBLE) ** 2 / 2))  # von Hippel (2020)
+        if fmi.max() > NEARLY_ALL and self.m >= FEW_IMPUTATIONS:
+            lines.append(
+                f"{reaches}: the data say almost nothing about "
+                f"{listed(fmi.index[fmi > NEARLY_ALL])}, and more imputations cannot change that."
+            )
+        elif enough > self.m:
+            lines.append(f"{reaches}: use m = {enough}.")
+        return lines
 
     def __repr__(self) -> str:
-        table, lines = self._shown()
-        return "\n".join([table.to_string(), *lines])
+        return "\n".join([self._table_as_text().to_string(), *self._lines_beneath()])
 
     def _repr_html_(self) -> str:
-        table, lines = self._shown()
-        wrap = "overflow-wrap: anywhere; min-width: 7.5em"  # a phone must have room for intervals
-        html = re.sub(r"<tr>\s*<th>", f'<tr><th style="{wrap}">', table.to_html())
-        html = html.replace("<td>", '<td style="white-space: nowrap">')
-        return f'{html}<p style="text-align: left; {wrap}">{"<br>".join(map(escape, lines))}</p>'
+        return html_with_notes(self._table_as_text(), self._lines_beneath())
+
+
+def html_with_notes(table: pd.DataFrame, lines: Iterable[str]) -> str:
+    """A table of text, with lines beneath it. Long names wrap, to leave room for numbers."""
+    wrap = "overflow-wrap: anywhere; min-width: 7.5em"
+    html = re.sub(r"<tr>\s*<th>", f'<tr><th style="{wrap}">', table.to_html())
+    html = html.replace("<td>", '<td style="white-space: nowrap">')
+    return f'{html}<p style="text-align: left; {wrap}">{"<br>".join(map(escape, lines))}</p>'
+
+
+def _p_value(p: float) -> str:
+    return f"<{SMALLEST_P}" if p < SMALLEST_P else f"{p:.3f}"
 
 
 def _three_digits(number: float) -> str:
     """At least three significant digits, with no exponent unless the number is extreme."""
-    if not 1e-9 < abs(number) < 1e12:
+    smallest, largest = PLAIN_SIZES
+    if not smallest < abs(number) < largest:
         return f"{number:.3g}"
     exponent = int(f"{number:.2e}".partition("e")[2])
     return f"{number:,.{max(2 - exponent, 0)}f}"
 
 
-def _term_of(name: str, levels: str = r"\[.*?\](?=:|$)|^[^(\[]*?: ") -> str:
-    """The term behind a coefficient's name: "g:x" for "b: C(g, Sum)[S.a]:x"."""
-    factors = re.sub(levels, "", name).replace(" ", "").split(":")
-    return ":".join(sorted(re.sub(r"^C\((\w+|Q\(.*?\))(,.*)?\)$", r"\1", f) for f in factors))
-
-
 def _joint_df(k: int, m: int, increase: float, df_observed: float) -> float:
+    """The joint test's second degrees of freedom. The letters are those of Reiter (2007)."""
     t = k * (m - 1)
     inverse = 1 / increase if increase > 1e-100 else np.inf
     if t <= 4:
         return min(t * (1 + 1 / k) * (1 + inverse) ** 2 / 2, df_observed)
     a = increase * t / (t - 2)
-    c1, c2 = df_observed - 2 * (1 + a), df_observed - 4 * (1 + a)
+    c1 = df_observed - 2 * (1 + a)
+    c2 = df_observed - 4 * (1 + a)
     if np.isinf(df_observed) or c2 <= 0:  # no need for Reiter's expansion, or too few rows for it
         return min(4 + (t - 4) * (1 + (1 - 2 / t) * inverse) ** 2, df_observed)
     series = c1 / ((1 + a) ** 2 * c2) + 8 * c1 / ((1 + a) * c2**2) + 4 / ((1 + a) * c2)
@@ -179,7 +230,8 @@ def pool(results: Iterable[Any], df_complete: float | None = None) -> Pooled:
 
     Nothing checks that the draws suit the analysis; `fit` does. A generator keeps only one
     result in memory. `df_complete`, the degrees of freedom if there were no holes, defaults to
-    the fits' own. Of a mixed model, only the fixed effects are pooled.
+    the fits' own, or to those of their groups where a coefficient rests on comparing groups. Of a
+    mixed model, only the fixed effects are pooled.
 
     Examples
     --------
@@ -190,45 +242,38 @@ def pool(results: Iterable[Any], df_complete: float | None = None) -> Pooled:
     >>> pooled.summary().loc["x", ["estimate", "std_error"]].round(4).tolist()
     [1.4274, 0.0501]
     """
-    fits = [_read_fit(result) for result in ([results] if hasattr(results, "params") else results)]
+    if hasattr(results, "params"):
+        results = [results]
+    fits = [read_result(result) for result in results]
     require_two(len(fits))
-    labels, estimates, covariances, dfs, rows, models = zip(*fits)
-    names = labels[0]
-    if odd := {name for own in labels for name in set(own) ^ set(names)}:
+    first = fits[0]
+    if odd := {*(set(fit.names) ^ set(first.names)) for fit in fits}:
         raise ValueError(f"{sorted(odd)} are not in all the fits. Use one formula and its levels.")
-    orders = [[own.index(name) for name in names] for own in labels]
-    aligned = np.array([estimate[order] for estimate, order in zip(estimates, orders)])
-    within = np.mean([v[np.ix_(order, order)] for v, order in zip(covariances, orders)], axis=0)
-    notes = [f"{models[0]} on {max(rows):,} rows."]
-    if min(rows) < max(rows):
+
+    estimates = []
+    within = np.zeros_like(first.covariance)
+    df = np.full(len(first.names), np.inf)
+    for fit in fits:
+        order = [fit.names.index(name) for name in first.names]
+        estimates.append(fit.estimate[order])
+        within += fit.covariance[np.ix_(order, order)] / len(fits)
+        df = np.minimum(df, fit.df[order])
+    if df_complete is not None:
+        df[:] = df_complete
+
+    fewest = min(fit.rows for fit in fits)
+    most = max(fit.rows for fit in fits)
+    notes = [f"{first.model} on {most:,} rows."]
+    if fewest < most:
         notes.append(
-            f"The fits used {min(rows):,} to {max(rows):,} rows. That is right only for a subgroup "
+            f"The fits used {fewest:,} to {most:,} rows. That is right only for a subgroup "
             "defined by an imputed column: otherwise some fits dropped rows."
         )
         warn(notes[-1])
-    df = min(dfs) if df_complete is None else df_complete
-    return Pooled(names, aligned, within, float(df), notes=notes)
-
-
-def _read_fit(result: Any) -> tuple[list[str], Floats, Floats, float, int, str]:
-    """Its names, estimates, covariance matrix, degrees of freedom, rows and kind of model."""
-    if not hasattr(result, "cov_params"):
-        raise TypeError(
-            f"pool needs fitted statsmodels results, not {type(result).__name__}. For a model, "
-            "call .fit(). For margins, contrasts or predictions, use il.pool_estimates."
-        )
-    model, params, covariance = result.model, result.params, result.cov_params()
-    names = list(covariance.index if hasattr(covariance, "index") else model.exog_names)
-    # With a column of coefficients per equation, a VAR's covariance runs by row, MNLogit's not.
-    estimate = np.asarray(params, float).ravel("C" if hasattr(result, "k_ar") else "F")
-    if len(set(names)) != len(estimate):
-        names = [f"parameter {at}" for at in range(len(estimate))]
-    kept = slice(getattr(result, "k_fe", None))  # a mixed model's variances are held as ratios
-    within = np.atleast_2d(np.asarray(covariance, float))[kept, kept]
-    # Clustered standard errors rest on the number of clusters, not of rows.
-    df = getattr(result, "df_resid_inference", getattr(result, "df_resid", np.inf))
-    df = min(df, getattr(model, "num_group", np.inf) - 1)
-    return names[kept], estimate[kept], within, df, len(model.endog), type(model).__name__
+    shared_df = float(df[0]) if (df == df[0]).all() else df
+    return Pooled(
+        first.names, np.array(estimates), within, shared_df, notes=notes, terms=first.terms
+    )
 
 
 def pool_estimates(estimates: Any, variances: Any, df_complete: float = np.inf) -> Pooled:
@@ -243,12 +288,15 @@ def pool_estimates(estimates: Any, variances: Any, df_complete: float = np.inf) 
               estimate     df
     quantity       2.0  6.125
     """
-    q, u = (pd.DataFrame(rows, dtype=float) for rows in (estimates, variances))
+    q = pd.DataFrame(estimates, dtype=float)
+    u = pd.DataFrame(variances, dtype=float)
     require_two(len(q))
-    single = np.ndim(estimates) == 1 and q.shape[1] == 1
-    if set(q) == set(u) or not (single or isinstance(u.columns, pd.RangeIndex)):
+    is_single = np.ndim(estimates) == 1 and q.shape[1] == 1
+    is_labelled = not is_single and not isinstance(u.columns, pd.RangeIndex)
+    if is_labelled or set(q) == set(u):
         u = u.reindex(columns=q.columns.union(u.columns, sort=False))
     if q.shape != u.shape or (u.to_numpy() < 0).any():
         raise ValueError("estimates and variances need one shape and labels, no variance negative.")
-    names, within = ["quantity"] if single else list(q), np.diag(u.mean(skipna=False))
+    names = ["quantity"] if is_single else list(q)
+    within = np.diag(u.mean(skipna=False))
     return Pooled(names, q.to_numpy(), within, df_complete, has_covariances=False)

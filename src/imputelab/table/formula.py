@@ -16,6 +16,7 @@ from ..arrays import Floats, Values
 from ..caller import caller_scope
 from . import misread, terms
 from .columns import Column, column_names, read_table
+from .terms import column_name
 
 ELEMENTWISE = {"I"} | {f"np.{name}" for name, f in vars(np).items() if isinstance(f, np.ufunc)}
 QUOTE = 'Write a name that is not a Python identifier as Q("body mass").'
@@ -66,7 +67,7 @@ class Formula:
 
         nodes = [*ast.walk(tree) for tree in trees.values()]
         calls = {node.func: node.args[:1] for node in nodes if isinstance(node, ast.Call)}
-        named = {node: name for node in nodes if node not in calls and (name := _column_name(node))}
+        named = {node: name for node in nodes if node not in calls and (name := column_name(node))}
         used = {node: name for node, name in named.items() if name in names}
         for node in named:
             if node not in used:
@@ -75,7 +76,7 @@ class Formula:
         self.columns = set(used.values())
         self.predictors = frozenset().union(*map(self.columns_of, right))
         self.unquoted = {name for node, name in used.items() if isinstance(node, ast.Name)}
-        wrapped = [node for f, first in calls.items() if _column_name(f) == "C" for node in first]
+        wrapped = [node for f, first in calls.items() if column_name(f) == "C" for node in first]
         self.categorical = {used[node] for node in wrapped if node in used}
         self.plain = {f: used[tree] for f, tree in trees.items() if tree in used}  # untransformed
         self.arithmetic = {f for f, tree in trees.items() if _is_arithmetic(tree)}
@@ -86,7 +87,7 @@ class Formula:
 
     def _require_variable(self, node: ast.AST, names: Collection[str]) -> None:
         """A name that is no column may be the caller's own, if it is inside an expression."""
-        name = _column_name(node)
+        name = column_name(node)
         is_inside = isinstance(node, ast.Name) and node not in self.trees.values()
         if is_inside and self.knows(name):
             return
@@ -102,14 +103,6 @@ class Formula:
 
     def is_main_effect(self, term: patsy.Term) -> bool:
         return len(term.factors) <= 1 and all(factor in self.plain for factor in term.factors)
-
-
-def _column_name(node: ast.AST) -> str:
-    """The name in `x` or `Q("x")`."""
-    match node:
-        case ast.Name(name) | ast.Call(ast.Name("Q"), [ast.Constant(name)]):
-            return str(name)
-    return ""
 
 
 def _is_arithmetic(tree: ast.AST) -> bool:

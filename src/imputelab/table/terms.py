@@ -1,8 +1,10 @@
 """A formula's text as patsy's terms: of any length up to the limit, and with R's dot."""
 
+import ast
 import keyword
 from collections.abc import Iterable
 from math import comb
+from typing import Any
 
 import patsy
 from patsy.desc import Evaluator, IntermediateExpr
@@ -10,6 +12,8 @@ from patsy.infix_parser import ParseNode
 from patsy.parse_formula import parse_formula
 
 from .. import limits
+
+type Term = frozenset[str]  # its factors, each without any C() or Q() around it
 
 
 def read_terms(text: str) -> patsy.ModelDesc:
@@ -49,6 +53,49 @@ def as_term(name: str) -> str:
     """A column's name as a formula must write it."""
     is_taken = keyword.iskeyword(name) or name in (*patsy.builtins.__all__, "np")
     return name if name.isascii() and name.isidentifier() and not is_taken else f"Q({name!r})"
+
+
+def column_name(node: ast.AST) -> str:
+    """The name in `x` or `Q("x")`."""
+    match node:
+        case ast.Name(name) | ast.Call(ast.Name("Q"), [ast.Constant(name)]):
+            return str(name)
+    return ""
+
+
+def terms_by_column(design: Any) -> dict[str, Term]:
+    """The term behind each column of a design, whether patsy or formulaic made it."""
+    return {
+        name: _term(term)
+        for term, span in design.term_slices.items()
+        for name in design.column_names[span]
+    }
+
+
+def terms_named(text: str) -> set[Term]:
+    """What a reader may mean by "g", "x:C(g)" or a column's bare name, such as "body mass"."""
+    try:
+        written = read_terms(f"0 + {text}").rhs_termlist
+    except patsy.PatsyError:
+        written = []
+    return {frozenset([text]), *map(_term, written)}
+
+
+def _term(term: Any) -> Term:
+    is_patsy = isinstance(term, patsy.Term)
+    return frozenset(_bare(factor.code if is_patsy else factor.expr) for factor in term.factors)
+
+
+def _bare(code: str) -> str:
+    """A factor in one spelling: "g" for "C(Q('g'), Sum)"."""
+    try:
+        tree = ast.parse(code, mode="eval").body
+    except SyntaxError:  # formulaic gives an awkward name as it is
+        return code
+    match tree:
+        case ast.Call(ast.Name("C"), [inner, *_]):
+            tree = inner
+    return column_name(tree) or ast.unparse(tree)
 
 
 class _Remembering(Evaluator):
