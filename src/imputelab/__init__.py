@@ -5,7 +5,7 @@
 """
 
 lazy from .api import fit, impute
-lazy from .datasets import load_nhanes, load_r_imputations
+lazy from .datasets import load_antidepressant, load_nhanes, load_r_imputations
 lazy from .diagnostics import describe, patterns
 lazy from .example import EXAMPLE_SLOPE, example_data, make_holes
 lazy from .imputations import Imputations
@@ -21,6 +21,7 @@ __all__ = [
     "example_data",
     "fit",
     "impute",
+    "load_antidepressant",
     "load_nhanes",
     "load_r_imputations",
     "make_holes",

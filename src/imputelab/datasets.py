@@ -29,6 +29,20 @@ def load_nhanes(raw: bool = False) -> pd.DataFrame:
     return data.replace({"education": "Don't Know", "weight": [7777, 9999]}, np.nan)
 
 
+def load_antidepressant() -> pd.DataFrame:
+    """A six-week trial of an antidepressant, with a row for each visit that took place.
+
+    `baseline` and `score` are Hamilton depression scores, on which lower is better.
+
+    Examples
+    --------
+    >>> import imputelab as il
+    >>> il.load_antidepressant().columns.tolist()
+    ['patient', 'arm', 'baseline', 'week', 'score']
+    """
+    return pd.read_csv(FOLDER / "antidepressant.csv")
+
+
 def load_r_imputations() -> tuple[pd.DataFrame, list[pd.DataFrame]]:
     """The R original's table with its holes, and the five completed tables that mice drew."""
     stored = pd.read_csv(FOLDER / "r-imputations.csv")
