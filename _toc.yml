@@ -14,6 +14,7 @@ parts:
     chapters:
       - file: notebooks/real-survey
       - file: notebooks/to-a-paper
+      - file: notebooks/recipes
       - file: notebooks/dropout
       - file: notebooks/prediction
       - file: notebooks/time-series

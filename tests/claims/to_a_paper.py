@@ -4,10 +4,21 @@ import shutil
 import subprocess
 from io import StringIO
 
-assert np.isclose(table_1["estimate"]["age"], data["age"].mean()) and holes["age"] == 0
-measured = (data["sbp"].dropna() >= 140).mean()
-assert abs(table_1["estimate"]["high_sbp"] - measured) < 0.015
-assert characteristics(data)["high_sbp"].mean() < table_1["ci_low"]["high_sbp"]
+import pytest
+
+complete_rows, incomplete_rows, imputed = table_1.values()
+assert complete_rows == describe(data.dropna()) != incomplete_rows
+assert imputed["age"] == describe(data)["age"] and holes["age"] == 0
+spreads = [t["income"].std() for t in tables]
+assert abs(pd.concat(tables)["income"].std() - np.mean(spreads)) < 1e-3
+assert imputed["sbp ≥ 140"] == f"{prevalence['estimate'].item():.1%}"
+assert abs(prevalence["estimate"].item() - (data["sbp"].dropna() >= 140).mean()) < 0.015
+assert (data["sbp"] >= 140).mean() < prevalence["ci_low"].item()
+
+assert afterwards["ci_high"].iloc[1] < 0.96
+assert abs(in_formula["estimate"].iloc[1] - 1) < 3 * in_formula["std_error"].iloc[1]
+with pytest.raises(ValueError, match="did not allow"):
+    unaware.fit(step)
 
 assert ratios.columns.name == "diabetes = yes" and ratios["ci_low"]["bmi"] > 1
 assert np.allclose(np.log(ratios["estimate"]), odds.estimates.mean(axis=0)[1:])
@@ -21,18 +32,13 @@ assert test["df_num"] == data["race"].nunique() - 1
 fall = predicted["estimate"].iloc[-1] - predicted["estimate"].iloc[0]
 assert np.isclose(fall, 5 * robust.summary()["estimate"]["income"]) and -7 < fall < -2
 assert (high - low).between(1.5, 3.5).all() and spread.min() > 10
-assert abs(r_squared["estimate"].item() - np.mean([fit.rsquared for fit in fits])) < 1e-3
 
-assert all(set(np.unique(t[items])) == {1, 2, 3, 4, 5} for t in scored)
-assert by_deletion.bse["age"] > 1.2 * by_items["std_error"]["age"]
-unhidden = smf.ols("score ~ age", add_score(answers.assign(age=age))).fit()
-assert abs(by_items["estimate"]["age"] - unhidden.params["age"]) < unhidden.bse["age"]
-
-curve = sm.SurvfuncRight(cohort["months"], cohort["died"])
-steps = np.cumsum(curve.n_events / curve.n_risk)
-assert np.allclose(np.unique(nelson_aalen(cohort["months"], cohort["died"])), steps)
-large = pooled_cox(follow_up(rng, 100_000), m=2).summary(exponentiate=True)["estimate"]
-assert np.allclose(large, [2, 1.5], rtol=0.04)
+r_squared = pooled_r_squared(fits)["estimate"].item()
+assert abs(r_squared - np.mean([fit.rsquared for fit in fits])) < 1e-3
+# With next to nothing explained, the lower limit of z is negative.
+unrelated = [sm.OLS([1, -1, -1, 1.1] * 10, [[1, 1], [1, 1], [1, -1], [1, -1]] * 10).fit()] * 2
+nothing = pooled_r_squared(unrelated).iloc[0]
+assert 0 == nothing["ci_low"] < nothing["estimate"] < nothing["ci_high"]
 
 direct = tables.fit("sbp ~ income + age").summary()[["estimate", "std_error"]]
 assert np.allclose(reloaded.summary()[direct.columns], direct)
@@ -40,7 +46,6 @@ assert np.allclose(reloaded.summary()[direct.columns], direct)
 page = "".join(
     "".join(c["source"]) for c in json.loads(Path("to-a-paper.ipynb").read_bytes())["cells"]
 )
-assert re.search(r"imputed\((.*)\)", page)[1].split() == data.columns[data.isna().any()].tolist()
 
 # The page's own lines of R, wherever R and mice are installed.
 if shutil.which("Rscript") and not subprocess.run(["Rscript", "-e", "library(mice)"]).returncode:
