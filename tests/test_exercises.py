@@ -100,6 +100,12 @@ def test_a_teaching_page_links_to_each_exercise(label):
     assert any(re.search(link, TEXT[name]) for name in PAGES if name not in LEVELS)
 
 
+@pytest.mark.parametrize("name", [*LEVELS, "referee"])
+def test_each_fold_has_a_cell_of_its_own(name):
+    """A double click in Jupyter shows the source of a whole cell."""
+    assert max(cell.source.count("{dropdown}") for cell in PAGES[name]) == 1
+
+
 def test_every_question_is_on_a_page():
     calls = "".join(re.findall(r"\b(?:ask|check)\([^)]*", "\n".join(TEXT.values())))
     assert [label for label in QUESTIONS if f'"{label}"' not in calls] == []

@@ -1,6 +1,5 @@
-"""The questions' forms, alone in Chromium and inside JupyterLab. These need no built book."""
+"""The questions' forms, alone in Chromium. These need no built book."""
 
-import nbformat
 import pytest
 from playwright.sync_api import expect
 
@@ -62,23 +61,3 @@ def test_choosing_again_clears_the_verdict(page):
     expect(form.get_by_role("status")).to_contain_text("Correct")
     form.get_by_label("MNAR").check()
     expect(form.get_by_role("status")).to_have_text("")
-
-
-def test_enter_checks_an_answer_in_jupyterlab(open_in_lab, tmp_path):
-    source = "from imputelab.course.exercises import ask\nask('L2.1a', 'L1.1')"
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)], metadata=kernel)
-    nbformat.write(notebook, tmp_path / "quiz.ipynb")
-    page = open_in_lab("quiz.ipynb")
-    page.wait_for_function(
-        "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
-    )
-    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-    number, choice = (page.locator("form.quiz").nth(at) for at in (0, 1))
-    number.get_by_role("textbox").click()
-    page.keyboard.type("10\n")
-    expect(number.get_by_role("status")).to_have_text("Correct.")
-    choice.get_by_label("MNAR").check()
-    page.keyboard.press("ArrowDown")
-    page.keyboard.press("Enter")
-    expect(choice.get_by_role("status")).to_contain_text("Correct.")

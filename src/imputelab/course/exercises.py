@@ -80,9 +80,11 @@ def _form(label: str, question: Question) -> str:
         fields = (
             f'<label>{escape(question.prompt)} <input name="answer" autocomplete="off"></label>'
         )
+    # The script wakes the button. With no script, submitting the form would reload the page.
+    button = "<button disabled>Run this cell to answer</button>"
     return (
         f'<form class="quiz" data-label="{label}" data-key="{escape(json.dumps(key))}">'
-        f'{fields}<button>Check</button><p role="status"></p></form>'
+        f'{fields}{button}<p role="status"></p></form>'
     )
 
 

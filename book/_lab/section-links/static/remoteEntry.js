@@ -15,10 +15,11 @@
       const heading = [...page.node.querySelectorAll("h1, h2, h3")].find((h) => wanted(h.textContent));
       if (heading?.offsetParent) {
         heading.scrollIntoView();
-      } else if (page.content.scrollToCell) {
+      } else if (page.content.scrollToItem) {
         // A notebook may draw only the cells in view, so its headings are read from their source.
-        const cell = page.content.widgets.find(({ headings }) => headings.some((h) => wanted(h.text)));
-        if (cell) await page.content.scrollToCell(cell);
+        const at = page.content.widgets.findIndex(({ headings }) => headings.some((h) => wanted(h.text)));
+        // Not scrollToCell, which would open the cell for editing. A later scroll cancels this one.
+        if (at >= 0) page.content.scrollToItem(at, "start").catch(() => {});
       }
       await new Promise((resolve) => setTimeout(resolve, 100));
     }
