@@ -5,15 +5,22 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 lazy import matplotlib.pyplot as plt
 lazy from matplotlib.axes import Axes
 
+from .arrays import Floats
 from .diagnostics import patterns
 from .table.misread import listed
 lazy from .imputations import Imputations
 
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
-OBSERVED, IMPUTED = "#0072B2", "#D55E00"
+OBSERVED = "#0072B2"
+IMPUTED = "#D55E00"
+MOST_LABELS = 12  # on one axis, before they collide
+LONGEST_TICK = 18  # characters
+FEWEST_BARS = 5
+MOST_BARS = 30
 ABOVE: frozendict[str, Any] = frozendict(
     loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False
 )
@@ -36,20 +43,25 @@ def _choice(label: Hashable, available: Iterable[Hashable], fault: str) -> str:
     return str(label)
 
 
+def _largest(values: Floats) -> NDArray[np.intp]:
+    """The positions of the largest values, as many as a plot can label, in their own order."""
+    return np.sort(np.argsort(-values, kind="stable")[:MOST_LABELS])
+
+
 def plot_patterns(data: pd.DataFrame, most: int = 12, ax: Axes | None = None) -> Axes:
     """The `most` commonest patterns of holes, in the 12 columns that have the most."""
-    worst = np.sort(np.argsort(-data.isna().sum().to_numpy(), kind="stable")[:12])
-    table, ax = patterns(data.iloc[:, worst]), _axes(ax)
+    table = patterns(data.iloc[:, _largest(data.isna().sum().to_numpy())])
     shown = table.head(most)
+    ax = _axes(ax)
     across, down = np.nonzero(~shown.T)
     ax.scatter(across, down, 25, OBSERVED, marker="o", label="observed")
     across, down = np.nonzero(shown.T)
     ax.scatter(across, down, 120, IMPUTED, marker="X", label="missing")
-    names = [_literal(name, 18) for name in shown.columns]
+    names = [_literal(name, LONGEST_TICK) for name in shown.columns]
     ax.set_xticks(range(len(names)), names, rotation=40, ha="right", rotation_mode="anchor")
     ax.set_yticks(range(len(shown)), [f"{count:,}" for count in shown.index])
     ax.set(xlim=(-0.5, len(names) - 0.5), ylim=(len(shown) - 0.5, -0.5), ylabel="rows")
-    rest = {"more rows": sum(table.index[most:]), "columns": data.shape[1] - 12}
+    rest = {"more rows": sum(table.index[most:]), "columns": data.shape[1] - MOST_LABELS}
     ax.set_xlabel("\n".join(f"{n:,} {what} not shown" for what, n in rest.items() if n > 0))
     ax.legend(**ABOVE)
     return ax
@@ -57,41 +69,61 @@ def plot_patterns(data: pd.DataFrame, most: int = 12, ax: Axes | None = None) ->
 
 def plot_imputed(tables: Imputations, column: Hashable, ax: Axes | None = None) -> Axes:
     """The distribution of one column's observed values beside that of its draws."""
-    name, ax = _choice(column, tables.draws, "was not drawn"), _axes(ax)
-    observed, drawn = tables.columns[name].observed, tables.draws[name].ravel()
-    levels, label = tables.columns[name].levels, _literal(name)
-    if levels is None:
-        both, whole = np.union1d(observed, drawn), not (observed % 1).any()
-        # A long tail would squeeze all the rest into a bar or two.
-        low, top = both[0], min(both[-1], 3 * np.quantile(both, 0.95) - 2 * both[0])
-        edges = np.linspace(low, top, int(np.clip(1.5 * len(set(observed)) ** 0.5, 6, 31)))
-        if whole:  # each bar holds equally many whole values
-            step = np.ceil((top - low + 1) / 30)
-            edges = np.arange(np.floor(low) - 0.5, top + step, step)
-        observed, drawn = observed.clip(max=top), drawn.clip(max=top)
-        bins = edges.tolist()
-        ax.hist(observed, bins, density=True, color=OBSERVED, alpha=0.45, label="observed")
-        ax.hist(drawn, bins, density=True, color=IMPUTED, histtype="step", lw=2, label="imputed")
-        rest = "\n(the last bar holds the tail)" * bool(top < both[-1])
-        ax.set(xlabel=label + rest, ylabel="density", yticks=[])
-        ax.locator_params(axis="x", nbins=4 if top > 999 else 6, integer=whole)
+    name = _choice(column, tables.draws, "was not drawn")
+    ax = _axes(ax)
+    described = tables.columns[name]
+    drawn = tables.draws[name].ravel()
+    if described.levels is None:
+        _histograms(ax, name, described.observed, drawn)
     else:
-        seen, filled = map(tables.columns[name].shares, (observed, drawn))
-        common = np.sort(np.argsort(-seen, kind="stable")[:12])
-        at, seen, filled = np.arange(len(common)), seen[common], filled[common]
-        ax.barh(at - 0.2, seen, 0.4, color=OBSERVED, alpha=0.45, label="observed")
-        ax.barh(at + 0.2, filled, 0.4, fill=False, edgecolor=IMPUTED, lw=2, label="imputed")
-        ax.set_yticks(at, [_literal(level, 18) for level in levels[common]])
-        rest = f"\n({len(levels) - 12} rarer levels not shown)" * (len(levels) > 12)
-        ax.set(xlabel=f"share of {label}{rest}", ylim=(len(at) - 0.5, -0.5))
+        seen = described.shares(described.observed)
+        _bars(ax, name, list(described.levels), seen, described.shares(drawn))
     ax.legend(**ABOVE)
     return ax
 
 
+def _histograms(ax: Axes, name: str, observed: Floats, drawn: Floats) -> None:
+    values = np.union1d(observed, drawn)
+    low = values[0]
+    # A long tail would squeeze all the rest into a bar or two.
+    bulk = np.quantile(values, 0.95) - low
+    top = min(values[-1], low + 3 * bulk)
+    whole = not (observed % 1).any()
+    if whole:  # each bar holds equally many whole values
+        step = np.ceil((top - low + 1) / MOST_BARS)
+        edges = np.arange(np.floor(low) - 0.5, top + step, step)
+    else:
+        bars = np.clip(1.5 * np.sqrt(len(set(observed))) - 1, FEWEST_BARS, MOST_BARS)
+        edges = np.linspace(low, top, int(bars) + 1)
+    shared: dict[str, Any] = {"bins": edges.tolist(), "density": True}
+    ax.hist(observed.clip(max=top), color=OBSERVED, alpha=0.45, label="observed", **shared)
+    ax.hist(drawn.clip(max=top), color=IMPUTED, histtype="step", lw=2, label="imputed", **shared)
+    label = _literal(name)
+    if top < values[-1]:
+        label += "\n(the last bar holds the tail)"
+    ax.set(xlabel=label, ylabel="density", yticks=[])
+    long_numbers = top >= 1000
+    ax.locator_params(axis="x", nbins=4 if long_numbers else 6, integer=whole)
+
+
+def _bars(ax: Axes, name: str, levels: list[Hashable], seen: Floats, filled: Floats) -> None:
+    common = _largest(seen)
+    at = np.arange(len(common))
+    ax.barh(at - 0.2, seen[common], 0.4, color=OBSERVED, alpha=0.45, label="observed")
+    ax.barh(at + 0.2, filled[common], 0.4, fill=False, edgecolor=IMPUTED, lw=2, label="imputed")
+    ax.set_yticks(at, [_literal(levels[one], LONGEST_TICK) for one in common])
+    label = f"share of {_literal(name)}"
+    if len(levels) > MOST_LABELS:
+        label += f"\n({len(levels) - MOST_LABELS} rarer levels not shown)"
+    ax.set(xlabel=label, ylim=(len(at) - 0.5, -0.5))
+
+
 def plot_traces(tables: Imputations, column: Hashable, ax: Axes | None = None) -> Axes:
     """One line per chain. Chains that have converged tangle, with no trend."""
-    name, ax = _choice(column, tables.traces, "was not drawn"), _axes(ax)
-    trace, agreement = tables.traces[name], tables.diagnostics().loc[name, "r_hat"]
+    name = _choice(column, tables.traces, "was not drawn")
+    ax = _axes(ax)
+    trace = tables.traces[name]
+    agreement = tables.diagnostics().loc[name, "r_hat"]
     steps = np.arange(1, trace.shape[1] + 1)
     ax.plot(steps, trace.T, color=IMPUTED, alpha=0.5, lw=1, marker="" if len(steps) > 1 else "o")
     ax.set_title(_literal(name) + ("" if np.isnan(agreement) else f", R-hat {agreement:.2f}"))
@@ -105,7 +137,8 @@ def plot_intervals(
     runs: pd.DataFrame, method: Hashable, truth: float, most: int = 50, ax: Axes | None = None
 ) -> Axes:
     """One method's first `most` intervals from `simulate`, with those that miss marked."""
-    name, ax = _choice(method, runs["method"].unique(), "was not run"), _axes(ax)
+    name = _choice(method, runs["method"].unique(), "was not run")
+    ax = _axes(ax)
     shown = runs[runs["method"] == method].head(most).reset_index(drop=True)
     covers = (shown["ci_low"] <= truth) & (truth <= shown["ci_high"])
     for rows, colour, marker in [(shown[covers], "0.6", "."), (shown[~covers], "#882255", "x")]:
