@@ -32,7 +32,7 @@ assert honest(for_slope["x by x"]) == {"deletion"}
 assert for_slope["x by x"]["coverage"]["normal draws"] < 0.9
 
 # With holes in x alone, every fill gives the complete data's interval for the mean of y.
-holed = holes_in_x(rng, "MAR", "y")
+holed = x_by_y.head(300)
 untouched = stats.ttest_1samp(holed["y"], 0).confidence_interval()
 for name, treated in treat_all(holed, rng).items():
     assert np.allclose(treated.mean[1:], untouched, atol=1e-4) == (name != "deletion")
@@ -55,7 +55,7 @@ mended = il.score(il.simulate(with_the_square, 500, seed=1), 0)
 assert mended["coverage"].between(0.92, 0.98).all()
 
 # The quick draws on arrays are the helper's: both ends of the interval have the same distribution.
-for table in (running_example(rng), holed):
+for table in (il.example_data(seed=rng, slope=slope)[1], holed):
     for name in IN_HELPER:
         quick = [treat_all(table, rng)[name].slope for _ in range(500)]
         general = [treat(table, name, rng).slope for _ in range(500)]

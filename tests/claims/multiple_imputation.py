@@ -1,7 +1,6 @@
 from scipy import stats
 
 honest = line.bse["x"]
-assert holes[1:7].sum() == 2
 assert np.ptp(heights[1]) > 1.5 * np.ptp(heights[0])
 
 # Rubin's rules by hand, with the folded formulas, are what `pool` computes.
@@ -14,6 +13,21 @@ by_hand = [
 ]
 assert np.allclose(il.pool(fits).summary().loc["x", ["df", "ci_low", "ci_high", "fmi"]], by_hand)
 assert abs(total**0.5 / honest - 1) < 0.15 and within**0.5 < 0.75 * honest
+
+# A sweep redraws the holes of one column at a time, and leaves every other cell alone.
+for name, before, after in [("x", start, after_x), ("y", after_x, after_y)]:
+    assert (before != after).equals(both.isna() & (both.columns == name))
+
+# One sweep still leans on the rough fill, and ten have forgotten it.
+large, _ = il.example_data(50_000, rng, slope=slope)
+large = large.mask(rng.random(large.shape) < 0.3)
+swept = large.fillna(large.mean())
+misses = []
+for _ in range(10):
+    for name in ["x", "y"]:
+        swept = redraw(swept, name, large[name].isna())
+    misses.append(abs(np.polyfit(swept["x"], swept["y"], 1)[0] - slope))
+assert misses[0] > 0.05 and misses[-1] < 0.02
 
 if slope == 1.5:  # the R original's slope
     printed = [[1.4556, 0.0423], [1.4733, 0.0649], [0.6089, 0.0536], [1.4733, 0.0333]]

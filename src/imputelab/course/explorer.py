@@ -1,20 +1,20 @@
 """The explorer: every setting is simulated here, and a small script only looks results up."""
 
 import json
-from functools import partial
 from html import escape
 from itertools import product
 from pathlib import Path
 from string import Template
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from IPython.display import HTML
 
-from .. import example_data, make_holes, score, simulate
+from .. import example_data, make_holes, score
+from ..arrays import Seed
+from .bulk import SAMPLE_ROWS, study_in_bulk
 from .page import COLOURS
-from .treatments import METHODS, Interval, treat_all
+from .treatments import METHODS, treat_all
 
 # The column with holes, the mechanism, and the column that drives it.
 MECHANISMS = frozendict(
@@ -30,50 +30,49 @@ SHARES = [0.2, 0.4, 0.6]
 INTERVALS_SHOWN = 50
 
 
-def _holed(complete: pd.DataFrame, name: str, share: float, seed: Any) -> pd.DataFrame:
+type Runs = dict[tuple[str, float], pd.DataFrame]
+
+
+def _holed(complete: pd.DataFrame, name: str, share: float, seed: Seed) -> pd.DataFrame:
     column, mechanism, driver = MECHANISMS[name]
     return make_holes(complete, column, mechanism, share, driver, seed)
 
 
-def _every_setting(slope: float, rng: np.random.Generator) -> dict[Any, Interval]:
-    complete, _ = example_data(seed=rng, slope=slope)
-    return {
-        (mechanism, share, method): treated.slope
-        for mechanism, share in product(MECHANISMS, SHARES)
-        for method, treated in treat_all(_holed(complete, mechanism, share, rng), rng).items()
-    }
+def run_settings(slope: float, samples: int, seed: int) -> Runs:
+    """Every method's intervals for the slope, for each mechanism and share missing."""
+    rng = np.random.default_rng(seed)
+    complete, _ = example_data(samples * SAMPLE_ROWS, rng, slope=slope)
+    runs = {}
+    for mechanism, share in product(MECHANISMS, SHARES):
+        observed = _holed(complete, mechanism, share, rng)
+        runs[mechanism, share] = study_in_bulk(observed, ["slope"], rng)["slope"]
+    return runs
 
 
-def run_settings(slope: float, samples: int, seed: int) -> pd.DataFrame:
-    """Runs of `simulate`, whose method is a tuple: the mechanism, share missing and method."""
-    return simulate(partial(_every_setting, slope), samples, seed)
-
-
-def score_settings(runs: pd.DataFrame, slope: float) -> pd.DataFrame:
+def score_settings(runs: Runs, slope: float) -> pd.DataFrame:
     """The slope's bias, width and coverage for each mechanism, share missing and method."""
-    scores = score(runs, slope)
-    return scores.set_axis(pd.MultiIndex.from_tuples(scores.index))
+    return pd.concat({setting: score(table, slope) for setting, table in runs.items()})
 
 
-def explorer(runs: pd.DataFrame, slope: float, seed: int) -> HTML:
+def explorer(runs: Runs, slope: float, seed: int) -> HTML:
     """The controls, scores and first intervals of those runs, beside the running example."""
     complete, _ = example_data(slope=slope)
-    scores = score_settings(runs, slope).to_dict("index")
-    first_runs = dict(list(runs[runs["sample"] < INTERVALS_SHOWN].groupby("method")))
     settings = {}
-    for mechanism, share in product(MECHANISMS, SHARES):
-        observed, column = _holed(complete, mechanism, share, seed), MECHANISMS[mechanism][0]
+    for (mechanism, share), table in runs.items():
+        scores = score(table, slope)
+        observed = _holed(complete, mechanism, share, seed)
+        column = MECHANISMS[mechanism][0]
         holes = np.flatnonzero(observed[column].isna())
         for method, treated in treat_all(observed, np.random.default_rng(seed)).items():
             fills = [] if method == "deletion" else getattr(treated, column)[0, holes]
-            intervals = first_runs[mechanism, share, method][["ci_low", "ci_high"]]
+            shown = table[table["method"] == method].head(INTERVALS_SHOWN)
             settings[f"{mechanism}|{share:.0%}|{method}"] = {
                 "column": column,
                 "holes": holes.tolist(),
                 "fills": np.round(fills, 2).tolist(),
                 "line": [round(part.mean(), 4) for part in treated.line[:2]],
-                "intervals": intervals.round(4).to_numpy().tolist(),
-                **scores[mechanism, share, method],
+                "intervals": shown[["ci_low", "ci_high"]].round(4).to_numpy().tolist(),
+                **scores.loc[method].to_dict(),
             }
     data = {**complete.round(2).to_dict("list"), "slope": slope, "settings": settings}
     template = Template(Path(__file__).with_name("explorer.html").read_text(encoding="utf-8"))
@@ -81,15 +80,16 @@ def explorer(runs: pd.DataFrame, slope: float, seed: int) -> HTML:
         template.safe_substitute(
             COLOURS,
             data=escape(json.dumps(data, separators=(",", ":"))),
-            mechanisms=_options(list(MECHANISMS), 1),
-            shares=_options([f"{share:.0%}" for share in SHARES], 1),
-            methods=_options(METHODS, 2),
+            mechanisms=_options(list(MECHANISMS), "MAR: y hidden by x"),
+            shares=_options([f"{share:.0%}" for share in SHARES], "40%"),
+            methods=_options(METHODS, "regression imputation"),
         )
     )
 
 
-def _options(labels: list[str], selected: int) -> str:
-    return "".join(
-        f"<option{' selected' * (at == selected)}>{escape(label)}</option>"
-        for at, label in enumerate(labels)
-    )
+def _options(labels: list[str], first: str) -> str:
+    options = []
+    for label in labels:
+        selected = " selected" if label == first else ""
+        options.append(f"<option{selected}>{escape(label)}</option>")
+    return "".join(options)

@@ -39,9 +39,20 @@ def draw_cloud(ax: Axes, table: pd.DataFrame, holes: pd.Series, label: str = "im
     status = holes.loc[table.index].map({False: "observed", True: label})
     order = [kind for kind in MARKERS if (status == kind).any()]
     sns.scatterplot(
-        table, x="x", y="y", hue=status, style=status, hue_order=order, style_order=order,
-        palette=dict(COLOURS), markers=dict(MARKERS), s=20, alpha=0.75, linewidth=0, ax=ax,
-    )  # fmt: skip
+        table,
+        x="x",
+        y="y",
+        hue=status,
+        style=status,
+        hue_order=order,
+        style_order=order,
+        palette=dict(COLOURS),
+        markers=dict(MARKERS),
+        s=20,
+        alpha=0.75,
+        linewidth=0,
+        ax=ax,
+    )
 
 
 def shared_legend(figure: Figure, columns: int = 3) -> None:

@@ -1,15 +1,16 @@
 """The chapter's treatments of a table of x and y, on arrays, quick enough to repeat often."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy import special
 
 from .. import impute
+from ..arrays import Floats
 
-type Floats = NDArray[np.float64]
+type Table = pd.DataFrame | Mapping[str, Floats]
 type Interval = tuple[float, float, float]
 M = 5
 DONORS = 5
@@ -36,8 +37,10 @@ class Treated:
     @cached_property
     def moments(self) -> tuple[Floats, Floats, Floats, Floats, Floats]:
         """Each table's means of x and y, and its centred sums of x², xy and y²."""
-        x_mean, y_mean = self.x.sum(axis=1) / self.rows, self.y.sum(axis=1) / self.rows
-        x, y = self.x - x_mean[:, None], self.y - y_mean[:, None]
+        x_mean = self.x.sum(axis=1) / self.rows
+        y_mean = self.y.sum(axis=1) / self.rows
+        x = self.x - x_mean[:, None]
+        y = self.y - y_mean[:, None]
         return x_mean, y_mean, np.vecdot(x, x), np.vecdot(x, y), np.vecdot(y, y)
 
     @property
@@ -62,8 +65,10 @@ class Treated:
 
 def pooled_interval(estimates: Floats, variances: Floats, df: float) -> Interval:
     """Rubin's rules on bare numbers: a labelled result would cost more than the draws do."""
-    m, each = len(estimates), estimates.tolist()
-    estimate, total = sum(each) / m, sum(variances.tolist()) / m
+    m = len(estimates)
+    each = estimates.tolist()
+    estimate = sum(each) / m
+    total = sum(variances.tolist()) / m
     if m > 1:
         added = (1 + 1 / m) * sum((one - estimate) ** 2 for one in each) / (m - 1)
         total += added
@@ -76,10 +81,11 @@ def pooled_interval(estimates: Floats, variances: Floats, df: float) -> Interval
 class _Holed:
     """Columns x and y with holes in just one, the `target`. The other is `known`."""
 
-    def __init__(self, observed: pd.DataFrame) -> None:
-        columns = dict(zip(observed.columns.tolist(), observed.to_numpy().T))
+    def __init__(self, observed: Table) -> None:
+        columns = {name: np.asarray(observed[name], float) for name in ("x", "y")}
         self.name, other = ("x", "y") if np.isnan(columns["x"]).any() else ("y", "x")
-        self.target, self.known = columns[self.name], columns[other]
+        self.target = columns[self.name]
+        self.known = columns[other]
         if np.isnan(self.known).any():
             raise ValueError("These treatments take holes in x or in y, not in both.")
         self.holes = np.isnan(self.target)
@@ -117,7 +123,8 @@ class _Holed:
     def _drawn_lines(self, rng: np.random.Generator) -> tuple[Floats, Floats]:
         """M plausible lines' predictions for the holes, and each line's noise level."""
         centre, height, spread, _, _ = self.model.moments
-        (_, slope, noise), rows = self.line, self.model.rows
+        _, slope, noise = self.line
+        rows = self.model.rows
         sigma = np.sqrt(noise * (rows - 2) / rng.chisquare(rows - 2, (M, 1)))
         # A line's height at the centre of the data is independent of its slope.
         lift, tilt = sigma * rng.standard_normal((2, M, 1))
@@ -147,7 +154,7 @@ def treat(observed: pd.DataFrame, method: str, rng: np.random.Generator) -> Trea
     return holed.treat(method, rng)
 
 
-def treat_all(observed: pd.DataFrame, rng: np.random.Generator) -> dict[str, Treated]:
+def treat_all(observed: Table, rng: np.random.Generator) -> dict[str, Treated]:
     """Every one of `METHODS`, for simulations that repeat them thousands of times.
 
     The draws have the distribution of `treat`'s, but skip `impute`'s work on a general table.
