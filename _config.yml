@@ -34,6 +34,8 @@ sphinx:
     html_js_files: [chapter.js]
     html_context: {default_mode: auto}
     html_favicon: book/_static/favicon.svg
+    # A formula is not a control, so the Tab key passes over it.
+    mathjax3_config: {options: {menuOptions: {settings: {inTabOrder: false}}}}
     myst_heading_anchors: 3
     napoleon_use_ivar: true
     napoleon_use_rtype: false

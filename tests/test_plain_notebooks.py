@@ -78,13 +78,15 @@ def test_a_solution_moves_into_its_own_fold():
     [
         ("b.ipynb#l21-a-dent", "site/notebooks/b.html#l2-1-a-dent"),
         ("../book/glossary.md", "site/book/glossary.html"),
+        ("left-out.ipynb#there", ""),
         ("#here", "site/notebooks/a.html#here"),
         ("https://example.org/a.md", "https://example.org/a.md"),
     ],
 )
 def test_links_lead_to_the_site(target, expected):
     slugs = {"myst_slugs": {"l21-a-dent": (1, "l2-1-a-dent", "L2.1 A dent")}}
-    env = SimpleNamespace(metadata={"notebooks/b": slugs})
+    pages = {"notebooks/a", "notebooks/b", "book/glossary"}
+    env = SimpleNamespace(metadata={"notebooks/b": slugs}, found_docs=pages)
     assert address(env, "site", "notebooks/a", target) == expected
 
 

@@ -10,6 +10,8 @@ from fork import Fork, this_fork
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
+HOOKS = ["downloads", "kernels", "left_out", "reading_time", "site_search", "solutions"]
+
 
 def repository_options(fork: Fork) -> dict[str, Any]:
     """Theme options for the Binder and source buttons."""
@@ -67,7 +69,7 @@ def drop_thebe(
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
-    for extension in ("downloads", "kernels", "site_search", "solutions"):
+    for extension in HOOKS:
         app.setup_extension(extension)
     app.connect("config-inited", configure, priority=100)
     app.connect("source-read", skip_outside_preview)

@@ -1,4 +1,4 @@
-"""Puts a notebook that works on its own behind each page's download button.
+"""Puts a notebook that works on its own behind each notebook page's download button.
 
 Nothing is run again: the numbers and the solutions' output are those of the build.
 """
@@ -21,6 +21,8 @@ from standalone import standalone
 
 logger = logging.getLogger(__name__)
 
+SOURCE_BUTTON = "download-source-button"
+
 
 class RecordedEval(EvalRoleAny):
     """The {eval} role, which also keeps what it put on the page."""
@@ -35,7 +37,7 @@ class RecordedEval(EvalRoleAny):
 
 
 def address(env: BuildEnvironment, site: str, page: str, target: str) -> str:
-    """Where a link on `page` leads on the published site. Empty if there is no site."""
+    """Where a link on `page` leads on the published site. Empty if it leads nowhere there."""
     link = urlsplit(target)
     if link.scheme:
         return target
@@ -44,6 +46,8 @@ def address(env: BuildEnvironment, site: str, page: str, target: str) -> str:
     if link.path:
         path = posixpath.normpath(posixpath.join(posixpath.dirname(page), link.path))
         page = posixpath.splitext(path)[0]
+    if page not in env.found_docs:  # left out of _toc.yml
+        return ""
     # A link names a heading as "l21-a-dent", while the page's anchor is "l2-1-a-dent".
     heading = env.metadata.get(page, {}).get("myst_slugs", {}).get(link.fragment)
     anchor = heading[1] if heading else link.fragment
@@ -76,12 +80,24 @@ def write_download(
     nbformat.write(notebook, app.outdir / name)
     for group in context["header_buttons"]:
         for button in group.get("buttons", []):
-            if button.get("label") == "download-source-button":
+            if button.get("label") == SOURCE_BUTTON:
                 button.update(url=context["pathto"](name, 1), tooltip="Download the notebook")
+
+
+def drop_raw_source(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any
+) -> None:
+    """A Markdown page's source is MyST, which no reader's editor shows well. Its PDF stays."""
+    if context.get("page_source_suffix") != ".md":
+        return
+    for group in context.get("header_buttons", []):
+        if group.get("label") == "download-buttons":
+            group["buttons"] = [one for one in group["buttons"] if one["label"] != SOURCE_BUTTON]
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
     app.setup_extension("myst_nb")
     app.add_role("eval", RecordedEval(), override=True)
     app.connect("html-page-context", write_download, priority=600)  # after the theme's buttons
+    app.connect("html-page-context", drop_raw_source, priority=600)
     return {"parallel_read_safe": True}

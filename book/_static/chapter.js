@@ -1,24 +1,22 @@
-// Whatever scrolls sideways must be reachable by keyboard.
+// Whatever scrolls sideways must be reachable by keyboard, and a table must say that it does.
 function markScrollers() {
-  for (const box of document.querySelectorAll("article :is(pre, .highlight, .output, .math, mjx-container, .pst-scrollable-table-container)")) {
-    if (box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight) box.tabIndex = 0;
+  const boxes = "pre, .highlight, div.output, div.math, div.math > mjx-container, .pst-scrollable-table-container";
+  for (const box of document.querySelectorAll(`article :is(${boxes})`)) {
+    const tooWide = box.scrollWidth > box.clientWidth;
+    box.classList.toggle("scrolls", tooWide);
+    if (tooWide || box.scrollHeight > box.clientHeight) box.tabIndex = 0;
   }
 }
 addEventListener("load", () => Promise.resolve(window.MathJax?.startup?.promise).then(markScrollers));
 addEventListener("resize", markScrollers);
 addEventListener("toggle", markScrollers, true);
 
-// Paper is white and has no dropdowns, so a page is printed light, with its solutions open.
+// Paper is white, so a page is printed light.
 addEventListener("beforeprint", () => {
   const { dataset } = document.documentElement;
   const { theme } = dataset;
-  const closed = [...document.querySelectorAll("details.sd-dropdown:not([open])")];
   dataset.theme = "light";
-  for (const details of closed) details.open = true;
-  addEventListener("afterprint", () => {
-    dataset.theme = theme;
-    for (const details of closed) details.open = false;
-  }, { once: true });
+  addEventListener("afterprint", () => { dataset.theme = theme; }, { once: true });
 });
 
 // On a phone, the drawer would stay over the section that was just chosen from it.

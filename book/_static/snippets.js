@@ -5,7 +5,7 @@ addEventListener("DOMContentLoaded", () => {
     const target = page.getElementById(anchor?.slice(1)) ?? page.querySelector("article");
     const part = target.matches("dt") ? target.nextElementSibling : target; // a term's meaning
     for (const term of part.querySelectorAll("dt")) term.append(": ");
-    for (const code of part.querySelectorAll(".headerlink, script, style, pre, details.hide, .cell_output table")) code.remove();
+    for (const code of part.querySelectorAll(".headerlink, .reading-time, script, style, pre, details.hide, .cell_output table")) code.remove();
     for (const math of part.querySelectorAll(".math")) {
       const tex = math.textContent.trim().slice(2, -2);
       // "y" and "m = 5" read well as they are.

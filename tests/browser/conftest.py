@@ -17,6 +17,7 @@ from playwright.sync_api import sync_playwright
 ROOT = Path(__file__).parents[2]
 SITE = ROOT / "_build/html"
 SUB_PATH = "/a-fork"
+SCREENS = {"projector": {"width": 1280, "height": 720}, "phone": {"width": 375, "height": 800}}
 LAB_OPTIONS = [
     "--no-browser",
     "--allow-root",
@@ -62,10 +63,16 @@ def browser():
         )
 
 
-@pytest.fixture(params=[1280, 375], ids=["desktop", "phone"])
-def visit(request, browser, site):
+@pytest.fixture(params=SCREENS)
+def screen(request):
+    """A test that needs only one screen parametrises this name itself."""
+    return request.param
+
+
+@pytest.fixture
+def visit(screen, browser, site):
     """Opens a page, and fails the test on an outside request, a missing file or an error."""
-    page = browser.new_page(viewport={"width": request.param, "height": 800})
+    page = browser.new_page(viewport=SCREENS[screen])
     page.set_default_timeout(20_000)
     faults = []
 

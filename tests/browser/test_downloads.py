@@ -11,6 +11,7 @@ import pytest
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 from nbclient import NotebookClient
+from playwright.sync_api import expect
 from wheel_install import install_wheel
 
 ROOT = Path(__file__).parents[2]
@@ -56,6 +57,12 @@ def test_the_button_saves_the_download(visit):
     with page.expect_download() as saving:
         page.locator("a.btn-download-source-button").click()
     assert nbformat.read(saving.value.path(), 4) == download(FORKED)
+
+
+def test_a_markdown_page_offers_its_pdf_and_not_its_source(visit):
+    page = visit("book/glossary")
+    page.locator(".dropdown-download-buttons > button").click()
+    expect(page.locator(".dropdown-download-buttons .dropdown-item")).to_have_text([".pdf"])
 
 
 @pytest.mark.parametrize("name", ["notebooks/your-own-data", "notebooks/level-2"])

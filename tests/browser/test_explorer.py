@@ -2,6 +2,8 @@
 
 import json
 
+import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 
@@ -44,3 +46,37 @@ def test_numbers_follow_the_controls_after_back(visit):
     page.go_back()
     expect(page.get_by_label("Method")).to_have_value("matching")
     expect_the_chosen_setting(page)
+
+
+@pytest.mark.parametrize("screen", ["projector"])
+def test_every_setting_draws_its_intervals_to_one_scale(visit):
+    page = visit("notebooks/explorer")
+    data = json.loads(page.locator(".explorer").get_attribute("data-settings"))
+    drawn = page.locator(".explorer").evaluate(
+        """(root, keys) => keys.map((key) => {
+          const controls = root.querySelectorAll("select");
+          key.split("|").forEach((value, at) => { controls[at].value = value; });
+          root.dispatchEvent(new Event("change"));
+          const boxes = [...root.querySelectorAll(".hit, .miss")].map((bar) => bar.getBBox());
+          return boxes.map((box) => [box.x, box.x + box.width]);
+        })""",
+        list(data["settings"]),
+    )
+    places = np.ravel(drawn)
+    ends = np.ravel([setting["intervals"] for setting in data["settings"].values()])
+    assert np.allclose(np.polyval(np.polyfit(ends, places, 1), ends), places, atol=0.1)
+    assert places.min() >= 0 and places.max() <= 400 and np.ptp(places) > 300
+
+
+@pytest.mark.parametrize("screen", ["projector"])
+def test_it_fits_a_projector_with_labels_larger_than_the_prose(visit):
+    page = visit("notebooks/explorer")
+    room = (
+        page.viewport_size["height"] - page.locator(".bd-header-article").bounding_box()["height"]
+    )
+    assert page.locator(".explorer").bounding_box()["height"] <= room
+    sizes = page.locator(".explorer :is(text, label, select, .scores span)").evaluate_all(
+        """labels => labels.map((label) =>
+          parseFloat(getComputedStyle(label).fontSize) * (label.getScreenCTM?.().a ?? 1))"""
+    )
+    assert min(sizes) >= 18

@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 ROOT = Path(__file__).parents[2]
 SITE = ROOT / "_build/html"
 PAGES = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text())
+CORE = PAGES[1:5]
 LEVELS = [name for name in PAGES if "level-" in name]
 # Preloading makes axe itself request style sheets from wrong addresses.
 AXE_OPTIONS = {"preload": False, "resultTypes": ["violations"]}
@@ -73,6 +74,74 @@ def test_page_source(name):
             assert not address.fragment or parsed(target).find(id=address.fragment), link["href"]
 
 
+def test_the_core_is_marked_and_takes_ninety_minutes_at_most():
+    times = {}
+    for name in PAGES[1:]:
+        mark = parsed(SITE / f"{name}.html").select_one("article h1 + .reading-time").get_text()
+        assert mark.startswith("Core" if name in CORE else "Optional")
+        times[name] = int(re.search(r"about (\d+) minute", mark)[1])
+    total = sum(times[name] for name in CORE)
+    assert total <= 90
+    assert f"in about {total} minutes" in parsed(SITE / "book/start.html").get_text()
+
+
+@pytest.mark.parametrize("name", [name for name in PAGES if name.startswith("notebooks/")])
+def test_a_notebook_says_what_it_needs_first(name):
+    article = parsed(SITE / f"{name}.html").select_one("article.bd-article")
+    (label,) = article.find_all("strong", string="You need first:")
+    if name in CORE:
+        needed = {f"notebooks/{Path(link['href']).stem}" for link in label.parent.select("a")}
+        assert needed <= set(CORE[: CORE.index(name)])
+
+
+@pytest.mark.parametrize("screen", ["projector"])
+@pytest.mark.parametrize("name", ["book/start", *CORE])
+def test_a_figure_fits_a_projector_without_being_shrunk(visit, name):
+    page = visit(name)
+    room = (
+        page.viewport_size["height"] - page.locator(".bd-header-article").bounding_box()["height"]
+    )
+    figures = page.locator("article figure").all()
+    assert figures
+    for figure in figures:
+        assert figure.bounding_box()["height"] <= room
+        for image in figure.locator("img").all():
+            # Images have two pixels to each one of the design, whose smallest type is 15 px.
+            assert image.evaluate("image => image.width >= image.naturalWidth / 2")
+
+
+@pytest.mark.parametrize(
+    ("link", "target"), [("Table 8.12", "table:has(caption)"), ("Figure 8.61", "#figure-8-61 img")]
+)
+def test_a_link_to_a_centrepiece_shows_it_whole(visit, link, target):
+    page = visit("book/start")
+    page.locator("article").get_by_role("link", name=link).click()
+    page.wait_for_url("**/notebooks/*")
+    page.evaluate("window.MathJax?.startup?.promise")
+    expect(page.locator(target)).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_table_says_when_it_scrolls(visit, screen):
+    page = visit("notebooks/multiple-imputation")
+    hint = "box => getComputedStyle(box, '::before').content"
+    wide = page.locator("div.output", has=page.locator("th", has_text="fmi")).first
+    narrow = page.locator("div.output:has(caption)")
+    assert ("Scroll sideways" in wide.evaluate(hint)) == (screen == "phone")
+    assert narrow.evaluate(hint) == "none"
+    wide.scroll_into_view_if_needed()
+    wide.evaluate("box => box.scrollBy(box.scrollWidth, 0)")
+    expect(wide.locator("th", has_text="fmi")).to_be_in_viewport(ratio=0.9)
+
+
+def test_the_tab_key_passes_over_inline_maths(visit):
+    page = visit("notebooks/multiple-imputation")
+    assert page.locator("#normal-draws span.math mjx-container").count() > 5
+    page.locator("#normal-draws a").first.focus()
+    while page.evaluate("!!document.activeElement.closest('#normal-draws')"):
+        assert not page.evaluate("!!document.activeElement.closest('span.math')")
+        page.keyboard.press("Tab")
+
+
 def test_menu(visit):
     page = visit("book/start")
     link = page.get_by_role("link", name="Glossary", exact=True).first
@@ -128,7 +197,7 @@ def test_a_dark_page_prints_dark_text(visit):
 
 
 @pytest.mark.parametrize("name", LEVELS)
-def test_solutions_open_and_print(visit, name):
+def test_only_an_opened_solution_is_printed(visit, name):
     page = visit(name)
     solutions = page.locator("details.sd-dropdown:has(.cell_output)").all()
     assert len(solutions) == page.locator("h2", has_text=re.compile(r"^L\d")).count() >= 5
@@ -138,7 +207,8 @@ def test_solutions_open_and_print(visit, name):
     expect(outputs[0]).to_be_visible()
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     page.emulate_media(media="print")
-    assert all(output.is_visible() for output in outputs)
+    expect(page.locator("article details:visible")).to_have_count(1)
+    assert outputs[0].is_visible() and not any(output.is_visible() for output in outputs[1:])
 
 
 @pytest.mark.parametrize("name", LEVELS)
