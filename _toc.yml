@@ -1,16 +1,19 @@
 format: jb-book
 root: book/start
 parts:
-  - caption: The idea
+  # The build marks the first part's pages as the core. Any other page may be left out.
+  - caption: The core
     chapters:
       - file: notebooks/why-values-go-missing
       - file: notebooks/deleting-and-filling
       - file: notebooks/multiple-imputation
       - file: notebooks/honest-intervals
+  - caption: "Optional: going deeper"
+    chapters:
       - file: notebooks/imputation-model
       - file: notebooks/weighting-and-likelihood
       - file: notebooks/explorer
-  - caption: In practice
+  - caption: "Optional: in practice"
     chapters:
       - file: notebooks/real-survey
       - file: notebooks/to-a-paper
@@ -19,7 +22,7 @@ parts:
       - file: notebooks/prediction
       - file: notebooks/time-series
       - file: notebooks/your-own-data
-  - caption: Exercises
+  - caption: "Optional: exercises"
     chapters:
       - file: notebooks/level-1
       - file: notebooks/level-2
@@ -28,7 +31,7 @@ parts:
       - file: notebooks/level-5
       - file: notebooks/referee
       - file: notebooks/homework
-  - caption: Reference
+  - caption: "Optional: reference"
     chapters:
       - file: book/choosing-a-method
       - file: book/glossary
@@ -37,7 +40,7 @@ parts:
       - file: book/helper
       - file: book/data-sources
       - file: book/bibliography
-  - caption: For teachers and maintainers
+  - caption: "Optional: for teachers"
     chapters:
       - file: book/teaching
       - file: book/building
