@@ -1,4 +1,5 @@
 import runpy
+import warnings
 
 import pytest
 
@@ -7,6 +8,7 @@ study = runpy.run_path("../benchmarks/recipes.py")
 for recipe, (table, row, truth) in study["INTERVALS"].items():
     estimate, low, high = globals()[table].loc[row, shown]
     assert abs(estimate - truth) < high - low, recipe
+assert len(study["experiment"](np.random.default_rng(2))) == 14
 assert by_sex.wald_test("sex:marker")["p_value"] < 0.01
 assert anova["df_num"] == 2 and chi_square["df_num"] == 4
 assert min(anova["p_value"], chi_square["p_value"]) > 0.001
@@ -25,6 +27,9 @@ assert np.isclose(il.pool([plain, plain]).wald_test("ward")["statistic"], plain.
 pearson = sm.stats.Table.from_data(whole[["ward", "pain"]]).test_nominal_association()
 wald = il.pool([multinomial_fit(whole, "pain", "ward")] * 2).wald_test("ward")
 assert np.isclose(wald["statistic"] * wald["df_num"], pearson.statistic, rtol=0.05)
+one_cell_empty = whole[(whole["ward"] != "A") | (whole["pain"] != "severe")]
+with pytest.raises(ValueError, match="Merge rare levels"), warnings.catch_warnings(action="ignore"):
+    multinomial_fit(one_cell_empty, "pain", "ward")
 
 curve = sm.SurvfuncRight(cohort["months"], cohort["died"])
 steps = np.cumsum(curve.n_events / curve.n_risk)
