@@ -1,11 +1,13 @@
 """The analysis: one description of it, which the draws and the fit both read."""
 
+import ast
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
+import patsy
 from statsmodels.regression.linear_model import OLS
 lazy from statsmodels.discrete.discrete_model import Logit, NegativeBinomial, Poisson, Probit
 lazy from statsmodels.genmod import families
@@ -13,8 +15,9 @@ lazy from statsmodels.genmod.generalized_linear_model import GLM
 
 from .arrays import Floats
 from .refusals import not_built
-from .table.formula import Formula
+from .table.formula import R_FUNCTIONS, Formula
 from .table.misread import listed
+from .table.terms import column_name
 
 COV_TYPES = ("nonrobust", "HC0", "HC1", "HC2", "HC3")
 # For each statsmodels class, the arguments that the draws can follow.
@@ -94,7 +97,49 @@ def read_analysis(formula: Formula, model: Any, rows: int, cov_type: str = "nonr
     if model is not OLS and cov_type != "nonrobust":
         cov_type = "HC0"  # statsmodels computes this, whichever of the four is asked for
     family = _family(model, options)
-    return Analysis(formula, model, options, cov_type, family, _offset(options, rows))
+    analysis = Analysis(formula, model, options, cov_type, family, _offset(options, rows))
+    if formula.offsets and not formula.knows("offset"):
+        raise ValueError(_advice_on_offset(analysis))
+    return analysis
+
+
+def _advice_on_offset(analysis: Analysis) -> str:
+    """The call that does what R's offset() does in a formula."""
+    formula = analysis.formula
+    in_table = _InTable(formula.columns)
+    offset = " + ".join(ast.unparse(in_table.visit(tree)) for tree in formula.offsets.values())
+    terms = [t for t in formula.parsed.rhs_termlist if not formula.offsets.keys() & set(t.factors)]
+    rest = patsy.ModelDesc(formula.parsed.lhs_termlist, terms).describe()
+    model = GLM if analysis.model is OLS else analysis.model  # OLS takes no offset
+    advised = replace(analysis, model=model, options={**analysis.options, "offset": _Code(offset)})
+    return (
+        "An offset belongs to the model, not the formula. With partial from functools, run "
+        f"`il.fit({rest!r}, data{advised.arguments})`."
+    )
+
+
+class _Code(str):
+    """Text that is shown as it is, with no quotation marks."""
+
+    __repr__ = str.__str__
+
+
+class _InTable(ast.NodeTransformer):
+    """Rewrites offset(log(t)) as np.log(data['t'])."""
+
+    def __init__(self, columns: set[str]) -> None:
+        self.columns = columns
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        name = column_name(node)
+        if name in self.columns:
+            return ast.Name(f"data[{name!r}]")
+        if name in R_FUNCTIONS:
+            return ast.Name(R_FUNCTIONS[name])
+        match node:
+            case ast.Call(ast.Name("offset"), [inside]):
+                return self.visit(inside)
+        return self.generic_visit(node)
 
 
 def _family(model: Any, options: Mapping[str, Any]) -> Any:

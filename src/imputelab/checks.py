@@ -115,11 +115,15 @@ def check_allowed(analysis: Analysis, design: Design, values: Values, tables: Im
     held = _held_by_draws(design.formula, usable, drawn, tables)
     for name, numbers in doubtful.items():
         if not _is_weighted_sum(numbers, held):
-            inline = ", writing each derived column as I(...)" if made else ""
+            call = f"`il.fit({design.formula.text!r}, data{analysis.arguments})`"
+            if made:  # the formula would find no such column in data, or another of that name
+                call = (
+                    f"in the formula, put the rule that makes {listed(sorted(made))} in its place, "
+                    f"as in I(age > 65), and run `il.fit(formula, data{analysis.arguments})`"
+                )
             raise ValueError(
                 f"The draws did not allow for {name}, so the estimates would be biased and the "
-                f"intervals wrong. Impute with the analysis in mind{inline}: "
-                f"il.fit({design.formula.text!r}, data{analysis.arguments})."
+                f"intervals wrong. Impute with the analysis in mind: {call}."
             )
 
 

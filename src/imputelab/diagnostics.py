@@ -4,7 +4,7 @@ import pandas as pd
 
 from .arrays import Floats
 from .table.columns import Column, column_names, read_table
-from .table.doubts import codes, doubts
+from .table.doubts import about_rows, doubts
 from .table.formula import read_formula
 
 
@@ -12,32 +12,54 @@ def describe(data: pd.DataFrame, formula: str | None = None) -> pd.DataFrame:
     """One row per column: its kind, its holes, and what will become of it. Nothing is changed.
 
     `fate` is "used", "imputed", "carried" along untouched, or "refused" if `formula` needs a
-    column that cannot be used. `suspicious` gives the reason for the last two, lists values that
-    may be holes in disguise, such as -999 or "Refused", and holds any other doubt.
+    column that cannot be used. `suspicious` gives the reason for the last two, and any doubt with
+    what to do about it: holes in disguise such as -999, say, or rows that are not independent.
 
     Examples
     --------
     >>> import imputelab as il
     >>> import pandas as pd
-    >>> il.describe(pd.DataFrame({"age": [31, 45, None, 52, -999]}))
-            kind  holes  share  distinct     fate suspicious
-    age  numeric      1    0.2         4  imputed       -999
+    >>> table = il.describe(pd.DataFrame({"age": [31, 45, None, 52, -999]}))
+    >>> table.drop(columns="suspicious")
+            kind  holes  share  distinct     fate
+    age  numeric      1    0.2         4  imputed
+    >>> table.loc["age", "suspicious"]  # doctest: +ELLIPSIS
+    "holds -999: if that marks a hole, run `data['age'] = data['age'].mask(...)`"
     """
-    parsed = read_formula(formula, data) if formula else None
-    needed, categorical = (parsed.columns, parsed.categorical) if parsed else (set(), set())
-    columns, rows = read_table(data, needed, categorical), []
-    for column, (_, series) in zip(columns.values(), data.items()):
-        fate = "carried" if column.problem else "imputed" if column.holes.size else "used"
-        if column.name in needed and column.problem:
-            fate = "refused" if column.unfit_for_formula else "used"
-        remarks = list(doubts(column, columns.values()))
-        if suspects := codes(column):
-            remarks[0] = ", ".join(map(str, suspects))
+    needed: set[str] = set()
+    categorical: set[str] = set()
+    if formula:
+        parsed = read_formula(formula, data)
+        needed = parsed.columns
+        categorical = parsed.categorical
+    columns = list(read_table(data, needed, categorical).values())
+    of_rows = list(about_rows(columns, needed))
+
+    rows = []
+    for column, (_, series) in zip(columns, data.items()):
+        fate = _fate(column, column.name in needed)
+        remarks = [doubt for name, doubt in of_rows if name == column.name]
+        if fate in ("carried", "refused"):
+            remarks.append(column.problem)
         cells = series.dropna().astype(str) if column.kind == "unusable" else series  # may be lists
-        holes, remark = column.holes.size, column.problem or "; ".join(remarks)
-        rows.append([column.kind, holes, holes / len(data), cells.nunique(), fate, remark])
-    headings = ["kind", "holes", "share", "distinct", "fate", "suspicious"]
-    return pd.DataFrame(rows, data.columns, headings)
+        row = {
+            "kind": column.kind,
+            "holes": column.holes.size,
+            "share": column.holes.size / len(data),
+            "distinct": cells.nunique(),
+            "fate": fate,
+            "suspicious": "; ".join(remarks + doubts(column, columns)),
+        }
+        rows.append(row)
+    return pd.DataFrame(rows, data.columns)
+
+
+def _fate(column: Column, is_needed: bool) -> str:
+    if is_needed and column.unfit_for_formula:
+        return "refused"
+    if column.problem and not is_needed:
+        return "carried"
+    return "imputed" if column.holes.size else "used"
 
 
 def patterns(data: pd.DataFrame) -> pd.DataFrame:
@@ -61,7 +83,8 @@ def patterns(data: pd.DataFrame) -> pd.DataFrame:
 
 def compare(column: Column, drawn: Floats) -> dict[str, object]:
     """The draws beside the observed values. Of levels, the one whose share differs most."""
-    observed, level = column.observed, ""
+    observed = column.observed
+    level = ""
     outside = ((drawn < observed.min()) | (drawn > observed.max())).mean()
     if column.levels is not None:
         gaps = abs(column.shares(drawn) - column.shares(observed))

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from .caller import warn
 from .table.columns import Column
-from .table.doubts import doubts
+from .table.doubts import about_rows, doubts
 from .table.misread import listed
 
 MOST_NAMED = 100
@@ -25,7 +25,7 @@ def report(
     A formula's columns are `needed`, and they and their predictors are `used`. `troubles` are
     the sampler's own sentences about the run.
     """
-    alerts = []
+    alerts = [f"Column {name!r} {doubt}." for name, doubt in about_rows(columns.values(), needed)]
     for name, column in columns.items():
         if name in used or column.kind == "constant":
             others = [other for other in columns.values() if other.name in used or name in needed]

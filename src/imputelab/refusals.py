@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 UNCHECKED_ROUTE = (
-    "call tables = il.impute(data), fit each table yourself and give the results to il.pool. "
+    "run `tables = il.impute(data)`, fit each table yourself and give the results to il.pool. "
     "Nothing checks that route, so make sure that the draws suit the analysis."
 )
 OTHER_ROWS = (
     "The function given to map must return a table with the same rows. For a subgroup, impute it "
-    "alone, as in il.fit(formula, data[chosen]), or put its interaction in the formula of il.fit. "
+    "alone, as in `il.fit(formula, data[chosen])`, or put its interaction in il.fit's formula. "
     "Draws that lack the interaction pull a subgroup's slopes towards everyone else's."
 )
 

@@ -105,3 +105,45 @@ def test_a_comparison_as_the_outcome_gives_a_share(holed, right):
     groups = holed["g"] if right != "1" else np.zeros(200)
     shares = [(table["y"] > 1).groupby(groups).mean() for table in result.imputations]
     np.testing.assert_allclose(result.summary()["estimate"], np.mean(shares, axis=0))
+
+
+@pytest.mark.parametrize("method", [None, "normal", "pmm"])
+@pytest.mark.parametrize("lost", [["x"], ["y"], ["x", "y"]])
+def test_a_formula_may_compute_with_complete_dates(complete, lost, method):
+    complete["when"] = pd.date_range("2015", periods=200, freq="10D")
+    complete["y"] += complete["when"].dt.year
+    complete.loc[::5, lost] = np.nan
+    result = il.fit("y ~ x + when.dt.year", complete, m=5, method=method, seed=1)
+    row = result.summary().loc["when.dt.year"]
+    assert abs(row.estimate - 1) < 4 * row.std_error < 0.5
+
+
+@pytest.mark.parametrize(
+    "short, spelt_out",
+    [
+        ("y ~ .", "y ~ x + g + Q('body mass')"),
+        ("np.exp(y) ~ . - g", "np.exp(y) ~ x + Q('body mass')"),
+        ("y ~ g * .", "y ~ g * (x + Q('body mass'))"),
+    ],
+)
+def test_a_dot_is_every_other_usable_column(holed, short, spelt_out):
+    holed["body mass"] = holed.pop("z")
+    holed["name"] = [f"person {at}" for at in range(200)]
+    result = il.fit(short, holed, m=2, seed=1)
+    expected = il.fit(spelt_out, holed, m=2, seed=1).summary()
+    pd.testing.assert_frame_equal(result.summary(), expected)
+    pd.testing.assert_frame_equal(result.imputations.fit(short).summary(), expected)
+
+
+def test_a_formula_of_five_hundred_terms(rng):
+    data = pd.DataFrame(rng.normal(size=(600, 501))).add_prefix("x")
+    result = il.fit("x0 ~ " + " + ".join(data.columns[1:]), data, m=2)
+    expected = sm.OLS(data.pop("x0"), sm.add_constant(data)).fit().params
+    np.testing.assert_allclose(result.summary()["estimate"], expected, atol=1e-9)
+
+
+@pytest.mark.parametrize("join", ["*".join, ":".join, lambda names: f"({'+'.join(names)})**20"])
+def test_twenty_crossed_columns_are_refused_before_they_are_expanded(rng, join):
+    data = pd.DataFrame(rng.choice(["a", "b"], (100, 20))).add_prefix("g")
+    with pytest.raises(ValueError, match="limit on columns in the design"):
+        il.fit(f"y ~ {join(data.columns)}", data.assign(y=rng.normal(size=100)))

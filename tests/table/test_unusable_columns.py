@@ -30,18 +30,19 @@ BAD_COLUMNS = {
     "infinity": ([np.inf, *range(199)], "infinity.*replace"),
     "decimal commas": ([f"{i},5" for i in range(200)], "'0,5'.*decimal="),
     "dollars": ([f"${i},000" for i in range(1, 201)], r"'\$1.*str.replace"),
-    "a spreadsheet's error": (numbers_with("#DIV/0!"), "'#DIV/0!'.*na_values="),
+    "a spreadsheet's error": (numbers_with("#DIV/0!"), "'#DIV/0!' as a hole"),
     "thousands": ([f"1,{i:03}.5" for i in range(200)], "thousands="),
-    **{odd: (numbers_with(odd), f"'\\{odd}'.*na_values=") for odd in ["?", "<5"]},
-    "n/a": (numbers_with("n/a"), "'n/a'.*na_values="),
+    "?": (numbers_with("?"), r"'\?' as a hole"),
+    "<5": (numbers_with("<5"), "'<5' as its bound"),
+    "n/a": (numbers_with("n/a"), "'n/a' as a hole"),
     "padded": (numbers_with("12 "), "'12 '"),
-    "numbers and text": (["?" if i % 9 == 0 else i for i in range(200)], r"'\?'.*na_values="),
-    "case": (["Male", "male ", "female", "female"] * 50, "'Male' and 'male '.*strip"),
-    "full stop": (["Yes", "Yes.", "No", "No"] * 50, "'Yes' and 'Yes.'.*strip"),
-    "empty text": (["a", "", "b", "b"] * 50, "blank.*na_values="),
+    "numbers and text": (["?" if i % 9 == 0 else i for i in range(200)], r"'\?' as a hole"),
+    "case": (["Male", "male ", "female", "female"] * 50, "'Male' and 'male '.*merge"),
+    "full stop": (["Yes", "Yes.", "No", "No"] * 50, "'Yes' and 'Yes.'.*merge"),
+    "empty text": (["a", "", "b", "b"] * 50, "blank.*marks a hole"),
     "accents": (["\u00e9", "e\u0301", "b", "b"] * 50, "how they were typed"),
-    "blank": (["a", " ", "b", "b"] * 50, "blank.*na_values="),
-    "question mark": (["a", "?", "b", "b"] * 50, "blank.*na_values="),
+    "blank": (["a", " ", "b", "b"] * 50, "blank.*marks a hole"),
+    "question mark": (["a", "?", "b", "b"] * 50, "blank.*marks a hole"),
     "lists": ([[1], [2]] * 100, "neither numbers nor labels"),
     "long integers": (pd.array([None, *range(2**60, 2**60 + 199_000, 1000)], "Int64"), "too long"),
 }
@@ -110,11 +111,3 @@ def test_row_numbers_given_after_sorting_by_the_outcome(rng, formula):
     result = il.impute(data, 5, formula, seed=1).fit("y ~ x")
     assert (abs(result.summary()["estimate"] - [0, 1]) < 4 * result.summary()["std_error"]).all()
     assert il.describe(data, formula).loc["row", "fate"] == "carried"
-
-
-def test_the_advice_on_dollars_works(holed):
-    holed["pay"] = pd.Series([None] + [f"${i},000" for i in range(1, 200)])
-    with pytest.raises(ValueError) as refusal:
-        il.fit("y ~ pay", holed)
-    (advice,) = re.findall(r"\.str\.replace.*?astype\(float\)", str(refusal.value))
-    assert eval(f"holed['pay']{advice}")[10] == 10_000

@@ -1,73 +1,116 @@
-"""What only a table's owner can settle. `describe` and the fit both ask here."""
+"""What only a table's owner can settle. `describe` and the fit both ask here.
 
-from collections.abc import Collection
+Each doubt is a sentence that follows a column's name. Code to run stands between backticks.
+"""
+
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
+from . import misread, repeats
+from .codes import codes
 from .columns import FEW, Column
-from .misread import listed, tidy
+from .misread import listed
 
-NON_ANSWERS = {"-", "na", "missing", "unknown", "refused", "don't know", "dont know", "no answer"}
-LARGE = [int(digit * k) for digit in "789" for k in range(1, 10)] + [9.99, 99.9, 99.99, 999.9]
-LARGE += [96, 97, 98, 996, 997, 998, 9997, 9998]
-CODES = [*LARGE, *(-code for code in LARGE), *range(-6, 0)]
-
-
-def codes(column: Column) -> list[object]:
-    """Values that may be holes in disguise."""
-    if column.problem:
-        return []
-    if column.levels is not None and column.levels.dtype.kind not in "iuf":
-        return [level for level in column.levels if tidy(str(level)) in NON_ANSWERS]
-    values, counts = column.distinct
-    values = column.decode(values).to_numpy(float)
-    rest = values[~np.isin(values, CODES)]
-    if not rest.size:
-        return []
-    # High codes lie beyond a wide gap or, if several rows share them, beyond an unusual one.
-    thin_tail = counts[values == rest[-1]].item() < 0.01 * counts.sum()
-    wide, usual = max(np.ptp(rest) / 2, 4 if thin_tail else 2), np.diff(rest[-6:]).max(initial=1)
-    gap = np.diff(values, prepend=values[0]) > np.where(counts >= 3, min(wide, 5 * usual), wide)
-    found = np.cumsum(gap & (values > max(rest[-1], 0))) > 0
-    # Low codes are the only negative values, unless the scale is one such as -2 to 2.
-    if not (values[-1] <= -values[0] < 7 and 2 * counts[0] > counts[-1]):
-        found |= values < (0 if rest[0] >= 0 else rest[0] - max(wide, 6))
-    if values[0] == 0 and 3 <= counts[0] < counts.sum() / 3 and len(values) > FEW:
-        low, middle = np.quantile(values[1:].repeat(counts[1:]), [0.01, 0.5])
-        found[0] = low > 0.4 * middle and values[1] > 3 * np.diff(values).min()  # far below all
-    return [int(value) if value % 1 == 0 else value for value in values[found].tolist()]
+TOTAL_WITHIN = 1e-3  # how near a total is to the sum, for it may have been rounded
+TOTAL_ABOVE = 3  # times the largest of the rest
+FEWEST_IN_GROUP = 5
+TOO_UNLIKELY = 1e-5  # the chance that holes at random would cover a whole group
+NOT_INDEPENDENT = (
+    "so the rows are not independent and the intervals will be too narrow. If it is a stack of "
+    "imputations, give il.fit the first table alone, with its holes"
+)
 
 
 def doubts(column: Column, others: Collection[Column]) -> list[str]:
-    """Each as a sentence that follows the column's name. Any codes come first."""
-    said, observed = [], column.observed
+    """The doubts about one column's values."""
+    return [] if column.problem else [*_about_values(column), *never_observed(column, others)]
+
+
+def _about_values(column: Column) -> Iterator[str]:
+    code = column.code
     if suspects := codes(column):
-        said.append(f"holds {listed(suspects)}: if that marks a hole, .replace() it with np.nan")
-    if column.kind == "numeric" and len(observed) > FEW and observed.min() >= 0:
-        top = observed.max()
-        if abs(observed.sum() - 2 * top) < 1e-3 * top and top > 3 * np.sort(observed)[-2]:
-            said.append(f"holds {top:.10g}, the sum of the rest: if that is a totals row, drop it")
+        yield (
+            f"holds {listed(suspects)}: if that marks a hole, run "
+            f"`{code} = {code}.mask({code}.isin({suspects}))`"
+        )
+    if column.levels is not None and (words := misread.initials(list(column.levels))):
+        yield (
+            f"holds {listed(words)} beside {listed(words.values())}: if they mean the same, run "
+            f"`{code} = {code}.astype('str').replace({words})`"
+        )
+    if column.kind == "numeric" and _has_total(column):
+        top = column.observed.max()
+        yield (
+            f"holds {top:.10g}, the sum of the rest: if that is a totals row, run "
+            f"`data = data.drop({code}.idxmax())`"
+        )
     if column.kind == "constant" and column.holes.size:
-        only = listed(column.decode(observed[:1]))
-        said.append(f"is {only} wherever it is not blank: if a blank means no, use .fillna()")
-    return said + never_observed(column, others)
+        (only,) = column.decode(column.observed[:1])
+        yield (
+            f"is {only!r} wherever it is not blank: if a blank means no, run "
+            f"`{code} = {code}.notna()`"
+        )
+
+
+def _has_total(column: Column) -> bool:
+    observed = column.observed
+    if len(observed) <= FEW or observed.min() < 0:
+        return False
+    runner_up, top = np.sort(observed)[-2:]
+    rest = observed.sum() - top
+    return bool(abs(rest - top) < TOTAL_WITHIN * top and top > TOTAL_ABOVE * runner_up)
 
 
 def never_observed(column: Column, others: Collection[Column]) -> list[str]:
     """The doubts that other columns, or some of their levels, never occur beside this one."""
-    said, seen = list[str](), ~np.isnan(column.values)
-    if column.problem or seen.all():
-        return said
-    others, count = [o for o in others if o.width and o is not column], seen.sum()
-    apart = [o.name for o in others if o.holes.size >= count == seen[o.holes].sum()]
+    if column.problem or not column.holes.size:
+        return []
+    said = []
+    seen = ~np.isnan(column.values)
+    count = seen.sum()
+    others = [other for other in others if other.width and other is not column]
+    apart = [o.name for o in others if o.holes.size >= count and seen[o.holes].sum() == count]
     if apart:
         said.append(f"is never observed with {listed(apart)}: their link is a guess. Drop one")
-    for other in (o for o in others if o.makes_groups and o.name not in apart):
-        (values, counts), hidden = other.distinct, 1 - np.delete(seen, other.holes).mean()
-        too_many = (counts >= 5) & (hidden**counts < 1e-5)  # for chance to hide them all
-        if (absent := values[too_many & ~np.isin(values, other.values[seen])]).size:
+    for other in others:
+        if not other.makes_groups or other.name in apart:
+            continue
+        values, counts = other.distinct
+        hidden = 1 - np.delete(seen, other.holes).mean()
+        beyond_chance = (counts >= FEWEST_IN_GROUP) & (hidden**counts < TOO_UNLIKELY)
+        absent = values[beyond_chance & ~np.isin(values, other.values[seen])]
+        if absent.size:
             said.append(
                 f"is never observed where {other.name!r} is {listed(other.decode(absent))}: if it "
                 "does not apply there, give it a value such as 0 or 'none', or drop those rows"
             )
     return said
+
+
+def about_rows(columns: Collection[Column], needed: Collection[str]) -> Iterator[tuple[str, str]]:
+    """The doubts about the rows, each with a column that shows it. A formula reads `needed`."""
+    for column in columns:
+        if swallowed := misread.swallowed_rows(column.tallest_cell, len(columns)):
+            rows = f"{swallowed:,} rows" if swallowed > 1 else "1 row"
+            doubt = (
+                f"has a cell that seems to have swallowed {rows} of the file, after "
+                f"{column.tallest_cell.splitlines()[0][:40]!r}: remove the lone quotation marks "
+                "there, or read the file with `quoting=3`"
+            )
+            yield column.name, doubt
+
+    analysed = [column for column in columns if column.name in needed] or list(columns)
+    # The formula's own groups come first: if they are the identifier, it has allowed for them.
+    allowed_for = [c for c in analysed if c.name in needed and c.levels is not None]
+    outside = [column for column in columns if column.name not in needed]
+    label = repeats.identifier(allowed_for + outside, analysed)
+    if label and label.name not in needed:
+        doubt = (
+            f"has {len(label.distinct[0]):,} values that repeat, and rows that share one are "
+            f"alike, {NOT_INDEPENDENT}. If they are visits or clusters, make one row of each"
+        )
+        yield label.name, doubt
+    elif (times := repeats.copies(columns)) > 1:
+        doubt = f"is in a table that holds many of its rows {times} times, {NOT_INDEPENDENT}"
+        yield analysed[0].name, doubt

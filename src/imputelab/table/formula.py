@@ -15,10 +15,13 @@ from .. import limits
 from ..arrays import Floats, Values
 from ..caller import caller_scope
 from . import misread, terms
-from .columns import Column, column_names, read_table
+from .columns import FEW, Column, column_names, read_table
 from .terms import column_name
 
 ELEMENTWISE = {"I"} | {f"np.{name}" for name, f in vars(np).items() if isinstance(f, np.ufunc)}
+R_FUNCTIONS = frozendict(
+    {name: f"np.{name}" for name in ("log", "log2", "log10", "log1p", "exp", "sqrt")}, factor="C"
+)
 QUOTE = 'Write a name that is not a Python identifier as Q("body mass").'
 
 
@@ -64,6 +67,8 @@ class Formula:
             raise ValueError(f"The formula {text!r} needs one outcome and a term, as in 'y ~ x'.")
         self.outcome = left[0].factors[0]
         self.trees = trees
+        # R's offset(), which `read_analysis` turns into advice.
+        self.offsets = {f: tree for f, tree in trees.items() if _calls(tree, "offset")}
 
         nodes = [*ast.walk(tree) for tree in trees.values()]
         calls = {node.func: node.args[:1] for node in nodes if isinstance(node, ast.Call)}
@@ -105,6 +110,10 @@ class Formula:
         return len(term.factors) <= 1 and all(factor in self.plain for factor in term.factors)
 
 
+def _calls(tree: ast.AST, function: str) -> bool:
+    return isinstance(tree, ast.Call) and column_name(tree.func) == function
+
+
 def _is_arithmetic(tree: ast.AST) -> bool:
     """Whether it only applies operators and NumPy's elementwise functions."""
     if isinstance(tree, ast.Call):
@@ -113,27 +122,69 @@ def _is_arithmetic(tree: ast.AST) -> bool:
     return not isinstance(tree, ast.Attribute | ast.Subscript) and all(map(_is_arithmetic, parts))
 
 
+def _refuse_raw_dates(formula: Formula, columns: Mapping[str, Column]) -> None:
+    """A few dates may label the waves of a study. Many would each get a coefficient."""
+    for name in formula.plain.values():
+        column = columns[name]
+        if column.kind == "date" and len(column.distinct[0]) > FEW:
+            code = column.code
+            raise ValueError(
+                f"Column {name!r} holds dates, and a formula needs numbers. For the year, run "
+                f"`{code} = pd.to_datetime({code}, format='mixed').dt.year`."
+            )
+
+
+def _advice_on_error(error: Exception, formula: Formula, columns: Mapping[str, Column]) -> str:
+    """The cure for the commonest slips: a function as R names it, and dates that are text."""
+    cause = error.__cause__
+    if isinstance(cause, NameError) and cause.name in R_FUNCTIONS:
+        return f"\nWrite {R_FUNCTIONS[cause.name]} for {cause.name}."
+    for name in sorted(formula.columns):
+        column = columns[name]
+        if column.kind == "date" and isinstance(column.decode(column.observed[:1])[0], str):
+            return (
+                f"\nColumn {name!r} holds dates as text. Run `{column.code} = pd.to_datetime("
+                f"{column.code})`, with dayfirst=True if the day comes before the month."
+            )
+    return ""
+
+
 class Design:
     """A formula with its levels, centring and knots frozen on one completed table."""
 
     @np.errstate(all="ignore")
     def __init__(self, formula: Formula, columns: Mapping[str, Column], values: Values) -> None:
-        self.formula, self.columns, parsed = formula, columns, formula.parsed
-        subject, way_out = f"The formula {formula.text!r}", "Use fewer terms or levels."
-        for term in parsed.rhs_termlist:  # before patsy names every pair of levels
-            read = [columns[name] for name in formula.columns_of(term)]
-            cells = prod(c.width for c in read if c.kind in ("categorical", "ordered"))
-            limits.enforce("columns in the design", cells, subject, way_out)
-        data, keep = [self._namespace(formula.columns, values)], patsy.NAAction(NA_types=[])
+        self.formula = formula
+        self.columns = columns
+        self.rows = len(next(iter(columns.values())).values)
+        _refuse_raw_dates(formula, columns)
+        for term in formula.parsed.rhs_termlist:  # before patsy names every pair of levels
+            self._enforce("columns in the design", prod(map(self._levels_of, term.factors)))
+
+        data = [self._namespace(formula.columns, values)]
+        keep_rows = patsy.NAAction(NA_types=[])
         try:
-            left, self.info = patsy.incr_dbuilders(parsed, data.__iter__, formula.scope, keep)
+            left, self.info = patsy.incr_dbuilders(
+                formula.parsed, data.__iter__, formula.scope, keep_rows
+            )
         except patsy.PatsyError as error:
-            raise ValueError(f"Cannot evaluate the formula: {error}") from error
+            advice = _advice_on_error(error, formula, columns)
+            raise ValueError(f"Cannot evaluate the formula: {error}{advice}") from error
         self.factor_infos = {**left.factor_infos, **self.info.factor_infos}
         self.names: list[str] = self.info.column_names
-        self.rows = len(next(iter(columns.values())).values)
-        limits.enforce("columns in the design", len(self.names), subject, way_out)
-        limits.enforce("numbers held in memory", len(self.names) * self.rows, subject, way_out)
+        self._enforce("columns in the design", len(self.names))
+        self._enforce("numbers held in memory", len(self.names) * self.rows)
+
+    def _enforce(self, limit: str, size: int) -> None:
+        limits.enforce(limit, size, "The formula", "Use fewer terms or levels.")
+
+    def _levels_of(self, factor: patsy.EvalFactor) -> int:
+        """By how many this factor multiplies a term's cells, where its column shows that."""
+        names = self.formula.reads[factor]
+        if len(names) != 1 or (levels := self.columns[min(names)].levels) is None:
+            return 1
+        is_labels = factor in self.formula.plain and levels.dtype.kind not in "iuf"
+        return len(levels) if is_labels or names <= self.formula.categorical else 1
 
     def _namespace(self, names: Iterable[str], values: Values) -> dict[str, Any]:
         series = {name: self.columns[name].decode(values[name]) for name in names}
@@ -143,13 +194,16 @@ class Design:
 
     def evaluate(self, factor: patsy.EvalFactor, values: Values) -> Floats:
         """One factor's numbers, or its level codes. NaN marks a value outside its domain."""
-        info, name = self.factor_infos[factor], self.formula.plain.get(factor)
+        info = self.factor_infos[factor]
+        name = self.formula.plain.get(factor)
         levels = self.columns[name].levels if name else None
         if name and len(info.categories or ()) == (0 if levels is None else len(levels)):
             return values[name][:, None] if levels is None else values[name]
-        read, arithmetic = self.formula.reads[factor], factor in self.formula.arithmetic
+        read = self.formula.reads[factor]
         # Plain arithmetic runs several times faster on arrays; anything else may expect pandas.
-        raw = arithmetic and all(self.columns[n].levels is None for n in read)
+        raw = factor in self.formula.arithmetic and all(
+            self.columns[n].levels is None for n in read
+        )
         namespace = {n: values[n] for n in read} if raw else self._namespace(read, values)
         with np.errstate(all="ignore"):
             result = factor.eval(info.state, namespace)
@@ -161,14 +215,16 @@ class Design:
 
     def term_columns(self, term: patsy.Term, values: Values) -> Floats:
         """The design's columns for one term: products of its factors, in patsy's coding."""
-        blocks, factors = [], {factor: self.evaluate(factor, values) for factor in term.factors}
+        blocks = []
+        factors = {factor: self.evaluate(factor, values) for factor in term.factors}
         for coding in self.info.term_codings[term]:
             block = np.ones((1, 1))  # the intercept has no factor
             for factor in coding.factors:
                 part = factors[factor]
                 if contrast := coding.contrast_matrices.get(factor):
-                    known = np.fmax(part, 0).astype(np.intp)  # NaN becomes 0, then NaN again
-                    part = contrast.matrix[known] + 0 * part[:, None]
+                    is_undefined = np.isnan(part)
+                    part = contrast.matrix[np.where(is_undefined, 0, part).astype(np.intp)]
+                    part[is_undefined] = np.nan
                 if factor is not coding.factors[0]:
                     part = (part[:, :, None] * block[:, None, :]).reshape(len(part), -1)
                 block = part
