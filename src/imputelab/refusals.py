@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 UNCHECKED_ROUTE = (
     "run `tables = il.impute(data)`, fit each table yourself and give the results to il.pool. "
-    "Nothing checks that route, so make sure that the draws suit the analysis."
+    "Nothing checks that route, so make sure that the draws suit the analysis, as the book's "
+    "recipes do."
 )
 OTHER_ROWS = (
     "The function given to map must return a table with the same rows. For a subgroup, impute it "

@@ -108,7 +108,8 @@ def about_rows(columns: Collection[Column], needed: Collection[str]) -> Iterator
     if label and label.name not in needed:
         doubt = (
             f"has {len(label.distinct[0]):,} values that repeat, and rows that share one are "
-            f"alike, {NOT_INDEPENDENT}. If they are visits or clusters, make one row of each"
+            f"alike, {NOT_INDEPENDENT}. If they are visits or clusters, follow Clusters on the "
+            "book's page of recipes"
         )
         yield label.name, doubt
     elif (times := repeats.copies(columns)) > 1:

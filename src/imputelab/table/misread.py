@@ -120,11 +120,11 @@ def initials(levels: list[object]) -> dict[str, str]:
     """Levels such as Y and N beside the words that they stand for. Not blood groups A and AB."""
     texts = [level for level in levels if isinstance(level, str)]
     letters = [text for text in texts if len(text) == 1 and text.isalpha()]
-    words = [text for text in texts if text.isalpha() and len(set(text.casefold())) > 1]
+    words = [text for text in texts if len(text) > 1 and text.isalpha()]
     found = {}
     for letter in letters:
         match [word for word in words if word[0].casefold() == letter.casefold()]:
-            case [word]:
+            case [word] if len(set(word)) > 1:  # I and II are numerals
                 found[letter] = word
     return found if 2 * len(found) > len(letters) else {}
 
