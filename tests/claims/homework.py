@@ -2,7 +2,8 @@ from pathlib import Path
 
 scores = il.score(class_runs, truth=0)
 assert scores["coverage"]["had nobody left"] >= 0.8 and scores["coverage"]["deletion"] == 0
-assert 2.5 < scores["bias"]["deletion"] < 3.5
+deleted = class_runs.query("method == 'deletion'")
+assert (deleted["ci_low"] > 0).all() and deleted["estimate"].max() > 3 * deleted["estimate"].min()
 
 # The table is as untidy as the page says, and running the page leaves no file.
 assert raw["patient"].nunique() == homework.PATIENTS < len(raw) and raw["arm"].nunique() > 2
