@@ -10,8 +10,9 @@ import pytest
 from sklearn.impute import KNNImputer
 
 from imputelab.course.answers import QUESTIONS
-from imputelab.course.exercises import ask, check, given, solution_names
+from imputelab.course.exercises import ask, check, given
 from imputelab.course.questions import Choice, Value
+from imputelab.course.solutions import solution_names
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 PAGES = {path.stem: nbformat.read(path, 4).cells for path in sorted(NOTEBOOKS.glob("*.ipynb"))}
@@ -129,7 +130,8 @@ def test_solutions_pass_ruff(command, tmp_path):
 def test_notebook_hygiene(name):
     code = [cell for cell in PAGES[name] if cell.cell_type == "code"]
     assert not any(cell.outputs for cell in code), "Clear the outputs before committing."
-    assert "tests/claims" in str([cell.metadata.get("nbmake") for cell in code])
+    if name not in LEVELS:  # tests/ladder runs their claims
+        assert "tests/claims" in str([cell.metadata.get("nbmake") for cell in code])
     for cell in code:
         if cell.source.startswith(SOLUTION):
             assert cell.metadata.get("jupyter", {}).get("source_hidden"), "Collapse the cell."

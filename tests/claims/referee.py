@@ -1,5 +1,5 @@
 from imputelab.course.answers.referee import TRUE_SLOPE
-from imputelab.course.exercises import SOLVED
+from imputelab.course.solutions import SOLVED
 
 recoding, test, outcome, pooling, sensitivity, repeated = SOLVED
 sound = recoding["slopes"]["mended"]

@@ -1,18 +1,16 @@
 """Each level in a real kernel: Run All, then work down the page, trying everything in turn."""
 
-import os
 import re
 from pathlib import Path
 from types import SimpleNamespace
 
 import nbformat
 import pytest
-from attempts import ATTEMPTS, RIGHT
+from attempts import ATTEMPTS, RIGHT, SEED
 from nbclient import NotebookClient
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
-# Any seed should pass. Set LADDER_SEED to try another.
-SEED = int(os.environ.get("LADDER_SEED", "2"))
+CLAIMS = Path(__file__).parents[1] / "claims/exercises.py"
 NAMES = "print({name: id(value) for name, value in globals().items() if name[0] != '_'})"
 
 
@@ -27,6 +25,22 @@ def is_solution(source):
 def checked(source):
     """The labels that a starter cell checks."""
     return [] if is_solution(source) else re.findall(r'^check\("(.+?)"', source, re.M)
+
+
+def claims(cells):
+    """A cell that prints "true" if the page's claims hold, and otherwise why they do not."""
+    labels = []
+    for cell in cells:
+        if heading := re.search(r"^## (L\d\S+)", cell.source, re.M):
+            label = heading[1]
+        if is_solution(cell.source):
+            labels.append(label)
+    return f"""import runpy, traceback
+try:
+    runpy.run_path({str(CLAIMS)!r}, globals() | {{"LABELS": {labels}}})
+    print("true")
+except Exception:
+    print(traceback.format_exc())"""
 
 
 def run(sources):
@@ -49,8 +63,10 @@ def folded(outputs):
 
 @pytest.fixture(scope="module", params=range(1, 6), ids="level-{}".format)
 def worked(request):
-    page = [cell.source for cell in read(request.param).cells if cell.cell_type == "code"]
+    cells = read(request.param).cells
+    page = [cell.source for cell in cells if cell.cell_type == "code"]
     steps = [("setup", f"SEED = {SEED}"), *(("untouched", source) for source in page)]
+    steps.append(("claims", claims(cells)))
     for source in page:
         for label in checked(source):
             start = source.index("check(")
@@ -62,12 +78,17 @@ def worked(request):
             steps.append(("worked", source))
     done = [(*step, outputs) for step, outputs in zip(steps, run(s for _, s in steps))]
     return SimpleNamespace(
+        claims=next(printed(out) for kind, _, out in done if kind == "claims"),
         attempts=[(*kind, printed(out)) for kind, _, out in done if isinstance(kind, tuple)],
         solutions={
             stage: [folded(out) for kind, s, out in done if kind == stage and is_solution(s)]
             for stage in ("untouched", "worked")
         },
     )
+
+
+def test_the_solutions_pass_and_bear_out_their_text(worked):
+    assert worked.claims == "true\n", worked.claims
 
 
 def test_each_attempt_gets_the_reply_that_fits(worked):
@@ -95,7 +116,7 @@ def test_every_starter_is_tried_in_two_right_ways_and_some_wrong_ones():
 def test_a_solution_neither_reads_nor_leaves_a_variable():
     *_, before, output, after = run(
         [
-            "import imputelab.course.exercises",
+            "from imputelab.course.solutions import enable_solutions\nenable_solutions()",
             "mine = np = check = solution = 'taken'",
             NAMES,
             "%%solution\nleft = np.sqrt(4)\nprint(left, 'mine' in globals())\n"
@@ -105,3 +126,9 @@ def test_a_solution_neither_reads_nor_leaves_a_variable():
     )
     assert "2.0 False\n&lt;b&gt;" in folded(output)
     assert printed(after) == printed(before)
+
+
+def test_importing_registers_no_magic():
+    imports = "import imputelab.course.exercises, imputelab.course.solutions"
+    (output,) = run([f"{imports}\nprint(get_ipython().find_cell_magic('solution'))"])
+    assert printed(output) == "None\n"

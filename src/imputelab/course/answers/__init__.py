@@ -3,8 +3,5 @@
 from ..questions import Question
 from . import level_1, level_2, level_3, level_4, level_5
 
-QUESTIONS: dict[str, Question] = {
-    label: question
-    for level in (level_1, level_2, level_3, level_4, level_5)
-    for label, question in level.QUESTIONS.items()
-}
+LEVELS = (level_1, level_2, level_3, level_4, level_5)
+QUESTIONS: frozendict[str, Question] = frozendict({**level.QUESTIONS for level in LEVELS})

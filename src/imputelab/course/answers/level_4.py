@@ -1,26 +1,46 @@
 """Level 4: Synthesis."""
 
+from functools import partial
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from ... import pool_estimates
 from ..questions import Choice, Question, Value
-from .results import coefficient, pooled
+from .results import effect, pooled
 from .tables import dose_study, five_odds_ratios
 
-RATIOS, ERRORS = (column for _, column in five_odds_ratios().items())
-LOGS, WITHIN = np.log(RATIOS), (ERRORS**2).mean()
 AVERAGED = "That averages the odds ratios themselves. Pool their logs."
 NOT_BACK = "That is still on the log scale. Exponentiate it."
 
 
-def _interval(estimates: pd.Series, variances: pd.Series) -> np.ndarray:
-    summary = pool_estimates(estimates.tolist(), variances.tolist()).summary()
+def _interaction(result: Any) -> float:
+    rows = len(dose_study())
+    variance = 4 / rows  # of a difference of two slopes, each from half the rows, at unit noise
+    return effect(pooled(result, rows), "the interaction", {"dose", "group"}, 2, variance)
+
+
+def _ratios() -> pd.Series:
+    return five_odds_ratios()["odds_ratio"]
+
+
+def _logs() -> pd.Series:
+    return np.log(_ratios())
+
+
+def _interval(estimates: pd.Series, squared: bool = True) -> np.ndarray:
+    errors = five_odds_ratios()["std_error"]
+    summary = pool_estimates(estimates, errors**2 if squared else errors).summary()
     return summary[["estimate", "ci_low", "ci_high"]].to_numpy()[0]
 
 
-def _normal_interval(variance: float) -> np.ndarray:
-    return np.exp(LOGS.mean() + np.array([0, -1.96, 1.96]) * np.sqrt(variance))
+def _normal_interval(with_between: bool) -> np.ndarray:
+    logs = _logs()
+    variance = (five_odds_ratios()["std_error"] ** 2).mean()
+    if with_between:
+        variance += (1 + 1 / len(logs)) * logs.var()
+    return np.exp(logs.mean() + np.array([0, -1.96, 1.96]) * np.sqrt(variance))
 
 
 QUESTIONS: dict[str, Question] = {
@@ -87,33 +107,38 @@ QUESTIONS: dict[str, Question] = {
         "The pooled result, from draws that keep the interaction.",
         2,
         {"That is what main-effects draws give. Tell the imputation the formula.": 1.2},
+        also={"Yours takes the groups the other way round.": -2},
         tolerance=0.15,
         hint="The draws need the same formula as the analysis: response ~ dose * group.",
-        read=lambda result: coefficient(pooled(result, len(dose_study())), "dose", "group"),
+        read=_interaction,
     ),
     "L4.6a": Value(
         "What is the pooled odds ratio, to two decimals?",
-        np.exp(LOGS.mean()),
+        lambda: np.exp(_logs().mean()),
         {
-            AVERAGED: RATIOS.mean(),
-            "That is the median. Rubin's rules take a mean, of the logs.": RATIOS.median(),
-            NOT_BACK: LOGS.mean(),
+            AVERAGED: lambda: _ratios().mean(),
+            "That is the median. Rubin's rules take a mean, of the logs.": lambda: (
+                _ratios().median()
+            ),
+            NOT_BACK: lambda: _logs().mean(),
         },
         tolerance=0.011,
         hint="Take logs, average them, and go back.",
     ),
     "L4.6b": Value(
         "The pooled odds ratio and the ends of its 95% interval.",
-        np.exp(_interval(LOGS, ERRORS**2)),
+        lambda: np.exp(_interval(_logs())),
         {
-            AVERAGED: _interval(RATIOS, ERRORS**2),
-            NOT_BACK: _interval(LOGS, ERRORS**2),
-            "Rubin's rules take variances. Square the standard errors.": np.exp(
-                _interval(LOGS, ERRORS)
+            AVERAGED: lambda: _interval(_ratios()),
+            NOT_BACK: lambda: _interval(_logs()),
+            "Rubin's rules take variances. Square the standard errors.": lambda: np.exp(
+                _interval(_logs(), squared=False)
             ),
-            "That leaves out the variance between the tables.": _normal_interval(WITHIN),
+            "That leaves out the variance between the tables.": partial(
+                _normal_interval, with_between=False
+            ),
             "With five tables that disagree, 1.96 is too small. Use the t quantile.": (
-                _normal_interval(WITHIN + (1 + 1 / 5) * LOGS.var())
+                partial(_normal_interval, with_between=True)
             ),
         },
         tolerance=0.03,

@@ -5,18 +5,19 @@ from math import erf, exp, nan, sqrt
 from typing import Any
 
 import pandas as pd
-from scipy.optimize import brentq
-from statsmodels.discrete.discrete_model import Logit
-from statsmodels.regression.linear_model import OLS
+lazy from scipy.optimize import brentq
+lazy from statsmodels.regression.linear_model import OLS
 
-from ... import Imputations, Pooled, fit
 from ..questions import Choice, Mistake, Question, Value
-from .results import coefficient, pooled
-from .tables import diabetes_survey, memory_trial, trial
+from .diabetes import ANALYSED, coded, log_odds_ratio, odds_ratio
+from .results import effect, pooled
+from .tables import memory_trial, trial
 
-FORMULA = "diabetes ~ age + bmi + income"
-ANALYSED = ["diabetes", "age", "bmi", "income"]
-NEEDS_VISIT_1 = "The draws need the arm, and visit 1, which says who left."
+LAST_VISIT_VARIANCE = 16  # the start and each of three falls add 4
+USE_EVERY_VISIT = (
+    "The draws need the arm, and visit 1, which says who left. "
+    "The analysis is of visit 3, and does not adjust for visit 1 or 2."
+)
 
 
 def _coverage(shrinkage: float) -> float:
@@ -29,96 +30,34 @@ def _tipping_point(reach: float, everyone: bool = False) -> float:
     arms = trial().groupby("treated")["gain"]
     rows, seen = arms.size()[1], arms.count()
     moved = 1 if everyone else 1 - seen[1] / rows
-    effect = arms.mean().diff()[1]
+    difference = arms.mean().diff()[1]
     variance = (arms.var() * seen).sum() / seen.sum() * (1 / seen).sum()
 
     def margin(shift: float) -> float:
         spread = shift**2 * moved * (1 - moved) / rows  # shifting some of an arm scatters it
-        return effect + moved * shift - reach * sqrt(variance + spread)
+        return difference + moved * shift - reach * sqrt(variance + spread)
 
     return brentq(margin, -20, 0)
 
 
-def _coded(borderline: float = 0) -> pd.DataFrame:
-    survey = diabetes_survey()
-    codes = {"yes": 1, "no": 0, "borderline": borderline}
-    return survey.assign(diabetes=survey["diabetes"].map(codes))
+def _analysed(borderline: float = 0) -> pd.DataFrame:
+    return coded(borderline)[list(ANALYSED)]
 
 
 def _incomplete(table: pd.DataFrame) -> int:
     return len(table) - len(table.dropna())
 
 
-@cache
-def _sound_result() -> Pooled:
-    return fit(FORMULA, _coded(), Logit, m=5, method="normal", seed=0)
-
-
-def _log_odds_ratio() -> float:
-    """For one unit of BMI."""
-    return coefficient(_sound_result(), "bmi")
-
-
-def _income_variance(result: Pooled) -> float:
-    """The variance of income's slope within a table, which barely changes with the seed."""
-    return next(v for name, v in zip(result.names, result.within.diagonal()) if "income" in name)
-
-
-def _odds_ratio(answer: Any) -> Any:
-    """The odds ratio, once its result is found sound: most mistakes barely move the number."""
-    if not isinstance(answer, list | tuple) or len(answer) != 2:
-        raise Mistake("Give a list of two things: the pooled result, and the odds ratio.")
-    result = pooled(answer[0], len(diabetes_survey()))
-    if any("weight" in name for name in result.names):
-        raise Mistake("Weight is auxiliary: keep it in the table, but out of the formula.")
-    if len(result.names) != len(ANALYSED):
-        raise Mistake("The model needs an intercept, age, BMI and income, and nothing else.")
-    if result.imputations is not None:
-        _check_holes(result.imputations)
-    _check_outcome(result)
-    # A constant fill narrows income's spread, which raises this by a sixth.
-    if _income_variance(result) > 1.08 * _income_variance(_sound_result()):
-        raise Mistake("The holes in income were filled or dropped before the imputation.")
-    return answer[1]
-
-
-def _check_holes(tables: Imputations) -> None:
-    # Columns are known by their number of holes, since a student may have renamed them.
-    drawn = set(tables.diagnostics()["holes"])
-    if _coded(nan)["diabetes"].isna().sum() in drawn:
-        raise Mistake('The "borderline" answers became holes. Count them as no.')
-    for name, holes in diabetes_survey()[ANALYSED].isna().sum().items():
-        if holes and holes not in drawn:
-            raise Mistake(
-                f"The {holes} holes in {name} were gone before the imputation. "
-                "A fill removes them, and so does a comparison with ==."
-            )
-    if "weight" not in tables[0]:
-        raise Mistake("Keep weight in the table, so that it can help to fill BMI.")
-
-
-def _check_outcome(result: Pooled) -> None:
-    as_no, as_yes = (Logit.from_formula(FORMULA, _coded(b)).fit(disp=False).params for b in (0, 1))
-    age, income = coefficient(result, "age"), coefficient(result, "income")
-    if age < 0:
-        raise Mistake("That models the odds of no diabetes. Code yes as 1.")
-    if age < 0.8 * as_no["age"]:
-        raise Mistake("Only a logistic regression gives log odds. Use model=sm.Logit.")
-    # Of the slopes, only income's tells the two codings apart.
-    if abs(income - as_yes["income"]) < abs(income - as_no["income"]):
-        raise Mistake('Those coefficients count "borderline" as yes. Count it as no.')
-
-
 def _effect_at_last_visit(result: Any) -> float:
-    result = pooled(result, len(memory_trial()))
-    if any(visit in name for name in result.names for visit in ("visit1", "visit2")):
+    rows = len(memory_trial())
+    result = pooled(result, rows)
+    if {"visit1", "visit2"}.intersection(result.names):
         raise Mistake(
             "Adjusting for a later visit removes part of the drug's effect. "
             "Keep those visits in the table, but out of the formula."
         )
-    if result.imputations is not None and "visit1" not in result.imputations[0]:
-        raise Mistake(NEEDS_VISIT_1)
-    return coefficient(result, "treated")
+    variance = LAST_VISIT_VARIANCE * 4 / rows  # of a difference of two means, each of half the rows
+    return effect(result, "the treatment", {"visit0"}, _memory_effects()["imputation"], variance)
 
 
 @cache
@@ -159,7 +98,7 @@ QUESTIONS: dict[str, Question] = {
             ),
             "Either you counted the misses, or your interval lacks its 1.96.": 0.355,
         },
-        tolerance=0.05,
+        tolerance=0.06,  # four Monte Carlo errors of 1,000 samples
         share=True,
         hint="Take the mean and its standard error from all 200 cells, in 1,000 samples or more.",
     ),
@@ -182,32 +121,30 @@ QUESTIONS: dict[str, Question] = {
     ),
     "L5.5a": Value(
         "How many adults would deletion leave out of this regression?",
-        lambda: _incomplete(_coded()[ANALYSED]),
+        lambda: _incomplete(_analysed()),
         {
             "Weight is not in the regression, so its holes cost no rows.": lambda: _incomplete(
-                _coded()
+                coded()
             ),
-            "That counts holes. Some adults have two.": lambda: (
-                _coded()[ANALYSED].isna().sum().sum()
-            ),
+            "That counts holes. Some adults have two.": lambda: _analysed().isna().sum().sum(),
             'A "borderline" answer counts as no, not as a hole.': lambda: _incomplete(
-                _coded(nan)[ANALYSED]
+                _analysed(nan)
             ),
         },
         tolerance=0,
         hint="Count the rows that have a hole in any of the regression's four columns.",
     ),
     "L5.5b": Value(
-        "The pooled result, and the odds ratio for 5 more units of BMI.",
-        lambda: exp(5 * _log_odds_ratio()),
+        "The pooled result, the odds ratio for 5 more units of BMI, and the completed tables.",
+        lambda: exp(5 * log_odds_ratio()),
         {
-            "That is for one unit.": lambda: exp(_log_odds_ratio()),
-            "That is the log odds ratio. Exponentiate it.": lambda: 5 * _log_odds_ratio(),
-            "Multiply by 5 before you exponentiate.": lambda: 5 * exp(_log_odds_ratio()),
+            "That is for one unit.": lambda: exp(log_odds_ratio()),
+            "That is the log odds ratio. Exponentiate it.": lambda: 5 * log_odds_ratio(),
+            "Multiply by 5 before you exponentiate.": lambda: 5 * exp(log_odds_ratio()),
         },
         tolerance=0.02,
         hint="BMI's coefficient is the log of the odds ratio for one unit.",
-        read=_odds_ratio,
+        read=odds_ratio,
     ),
     # Those who leave are spared the last two visits' fall.
     "L5.6a": Value(
@@ -226,12 +163,12 @@ QUESTIONS: dict[str, Question] = {
         "The pooled result for the effect at visit 3.",
         lambda: _memory_effects()["imputation"],
         {
-            f"That is near what the completers give. {NEEDS_VISIT_1}": lambda: _memory_effects()[
+            f"That is near what the completers give. {USE_EVERY_VISIT}": lambda: _memory_effects()[
                 "deletion"
             ]
         },
         tolerance=0.25,
-        hint="Draw from the whole wide table, with the arm and every visit, and analyse visit 3.",
+        hint=USE_EVERY_VISIT,
         read=_effect_at_last_visit,
     ),
 }
