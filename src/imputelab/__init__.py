@@ -1,10 +1,13 @@
 """Multiple imputation with honest intervals.
 
 `api` runs the stages in order: `table`, `sampler`, `imputations`, `analysis` and `pooling`.
-`course` holds the book's furniture. Each name is loaded, with its libraries, when first used.
+`auditing` repeats them on tables like the reader's own, and `course` holds the book's furniture.
+Each name is loaded, with its libraries, when first used.
 """
 
 lazy from .api import fit, impute
+lazy from .auditing.report import Audit
+lazy from .auditing.run import audit
 lazy from .datasets import load_antidepressant, load_nhanes, load_r_imputations
 lazy from .diagnostics import describe, patterns
 lazy from .example import EXAMPLE_SLOPE, example_data, make_holes
@@ -15,8 +18,10 @@ lazy from .simulation import score, simulate
 
 __all__ = [
     "EXAMPLE_SLOPE",
+    "Audit",
     "Imputations",
     "Pooled",
+    "audit",
     "describe",
     "example_data",
     "fit",

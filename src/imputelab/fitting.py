@@ -51,12 +51,22 @@ def outcome_levels(analysis: Analysis, design: Design, values: Values) -> list[o
     return levels
 
 
+def coded_outcome(analysis: Analysis, design: Design, values: Values) -> Floats:
+    """The outcome of a table with no holes, as the model takes it."""
+    return _coded(design, design.outcome(values), outcome_levels(analysis, design, values))
+
+
+def _coded(design: Design, outcome: Floats, levels: list[object]) -> Floats:
+    y = outcome.reshape(design.rows, -1)[:, 0]
+    is_coded = design.factor_infos[design.formula.outcome].type == "categorical"
+    return 1.0 * (y == levels[1]) if levels and not is_coded else y
+
+
 def fit_tables(
     analysis: Analysis, design: Design, table: Callable[[int], Values], m: int
 ) -> Pooled:
     """Fit one frozen design to `table(0)` up to `table(m - 1)`, and pool."""
     levels = outcome_levels(analysis, design, table(0))
-    is_coded = design.factor_infos[design.formula.outcome].type == "categorical"
     # statsmodels loses a slope when one column is a billion times another, so it is given
     # standardised columns, and its answer is mapped back.
     mapping, kept = standardising_map(finite_arrays(design, table(0))[0])
@@ -70,9 +80,7 @@ def fit_tables(
     within = np.zeros((size, size))
     for number in range(m):
         x, outcome = finite_arrays(design, table(number))
-        y = outcome[:, 0]
-        if levels and not is_coded:
-            y = 1.0 * (y == levels[1])
+        y = _coded(design, outcome, levels)
         estimate, covariance = _fit(analysis, y, _standardised(x, mapping, kept))
         estimates.append(back @ estimate[:size])
         dispersions.extend(estimate[size:])
@@ -81,6 +89,7 @@ def fit_tables(
     names = [design.names[at] for at in kept]
     pooled = Pooled(names, np.array(estimates), within, design.rows - size)
     pooled.terms = terms_by_column(design.info)
+    pooled.columns = sorted(design.formula.columns)
     errors = ""
     if analysis.cov_type != "nonrobust":
         errors = f", with {analysis.cov_type} standard errors"

@@ -34,7 +34,8 @@ class Pooled:
     tables' covariance matrices, and `df_complete` the degrees of freedom if there were no holes:
     one number or, where they differ, one for each coefficient.
     `notes` lists what a reader should know: the model, its event level, columns carried along,
-    and doubts. `imputations` holds the completed tables, if the result came from `fit`.
+    and doubts. If the result came from `fit`, `imputations` holds the completed tables, and
+    `columns` names those that the formula reads.
     """
 
     names: list[str]
@@ -47,6 +48,7 @@ class Pooled:
     has_covariances: bool = True
     prints_doubts: bool = True
     terms: dict[str, Term] = field(default_factory=dict)
+    columns: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.names = [as_name(name) for name in self.names]
