@@ -167,6 +167,13 @@ def weight_put_back_afterwards(survey):
     return replace(work, tables=work.tables.map(lambda table: table.join(survey["weight"])))
 
 
+def drawn_as_a_share(survey):
+    table = recoded(survey)
+    shares = np.random.default_rng(SEED).random(3)
+    tables = [t.assign(diabetes=table["diabetes"].fillna(p)) for t, p in zip(impute(table), shares)]
+    return Work(tables, DIABETES, "bmi", sm.Logit)
+
+
 NOT_ASKED_FOR = "not the ones asked for"
 SURVEY = {
     "plain": (RIGHT, lambda s: logit(recoded(s))),
@@ -181,6 +188,7 @@ SURVEY = {
     "borderline as yes": ("as yes", lambda s: logit(recoded(s, borderline=1))),
     "borderline as holes": ("became holes", lambda s: logit(recoded(s, borderline=np.nan))),
     "event reversed": ("Code yes as 1", lambda s: logit(recoded(s, yes=0, no=1, borderline=1))),
+    "drawn as a share": ("neither yes nor no", drawn_as_a_share),
     "no weight": ("Keep weight", weight_put_back_afterwards),
     "weight in the formula": (
         ("out of the formula", NOT_ASKED_FOR),

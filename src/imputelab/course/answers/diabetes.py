@@ -25,7 +25,7 @@ UNITS = (1, 5)  # a student may fit BMI as it is, or divided by 5
 # Two fits of one model agree more closely than this. Leaving out a term does not.
 SAME_FIT = 1e-4
 SAME_COLUMN = 1 - 1e-9  # the correlation of a column with itself in other units
-# Draws of BMI follow reported weight at about 0.85 if they use it, and under 0.3 if not.
+# Draws of BMI follow reported weight at about 0.9 if they use it, and under 0.3 if not.
 FOLLOWS_WEIGHT = 0.55
 
 
@@ -56,6 +56,8 @@ def odds_ratio(answer: Any) -> Any:
     completed = {name: _find(name, survey, columns) for name in ANALYSED}
     for name, values in completed.items():
         _require_draws(survey[name], values, tables)
+    if not np.allclose(completed["diabetes"], completed["diabetes"].round(), atol=SAME_FIT):
+        raise Mistake("Some draws of diabetes are neither yes nor no. Draw it as a binary column.")
     _require_weight(completed["bmi"], survey)
     _require_analysis(result, completed)
     return answer[1]
@@ -162,8 +164,7 @@ def _refit(completed: dict[str, Floats]) -> tuple[Floats, float]:
     variances = []
     for number, outcome in enumerate(completed["diabetes"]):
         design = pd.DataFrame({name: completed[name][number] for name in PREDICTORS})
-        is_yes = outcome > 0.5
-        fitted = Logit(is_yes.astype(float), design.assign(const=1)).fit(disp=False)
+        fitted = Logit(outcome.round(), design.assign(const=1)).fit(disp=False)
         slopes.append(fitted.params["bmi"])
         variances.append(fitted.bse["bmi"] ** 2)
     return np.array(slopes), float(np.mean(variances))
