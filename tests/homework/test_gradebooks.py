@@ -64,10 +64,10 @@ def test_canvas_round_trip(course):
     ]
 
 
-def test_canvas_with_split_names_and_another_identifier(course):
+def test_canvas_with_split_names_moved_columns_and_another_identifier(course):
     Path("class.csv").write_text(
-        "LastName,FirstName,ID,SIS User ID,SIS Login ID,Section\n"
-        "    Points Possible,,,,,\nDoe,Jo,101,007,jd,One\nRoe,Al,102,008,ar,One\n"
+        "Section,LastName,FirstName,ID,SIS User ID,SIS Login ID\n"
+        ",    Points Possible,,,,\nOne,Doe,Jo,101,007,jd\nOne,Roe,Al,102,008,ar\n"
     )
     files = {"doejo_101_1_a.json": as_json("007"), "roeal_102_2_a.json": as_json("007", holes=0)}
     marked(download(files), "--column", "SIS User ID")

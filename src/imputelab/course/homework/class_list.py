@@ -8,6 +8,18 @@ from pathlib import Path
 
 # Headings are compared in lower case.
 CANVAS_NAMES = ("student", "firstname", "lastname")
+# In the order that Canvas's importer needs.
+CANVAS_IDENTITY = (
+    "student",
+    "lastname",
+    "firstname",
+    "id",
+    "sis user id",
+    "sis login id",
+    "integration id",
+    "root account",
+    "section",
+)
 MOODLE_NAMES = ("first name", "last name", "surname")
 MOODLE_IDENTIFIERS = ("email address", "id number", "username")
 POINTS_POSSIBLE = "Points Possible"
@@ -44,15 +56,15 @@ class ClassList:
 
 
 def _is_canvas(keys: list[str]) -> bool:
-    begins = keys[:2] == ["student", "id"] or keys[:3] == ["lastname", "firstname", "id"]
-    return begins and "section" in keys
+    return "id" in keys and "section" in keys and any(key in keys for key in CANVAS_NAMES)
 
 
 def _describes_assignments(cells: list[str], keys: list[str]) -> bool:
-    """Canvas puts such rows under its headings: "Points Possible", and "Manual Posting"."""
-    if not _is_canvas(keys):
-        return False
-    return cells[0].strip() in ("", POINTS_POSSIBLE) and not cells[keys.index("id")]
+    """Canvas puts rows for "Points Possible" and "Manual Posting" under its headings."""
+    if POINTS_POSSIBLE in cells:
+        return True
+    identity = [cell for key, cell in zip(keys, cells) if key in CANVAS_IDENTITY]
+    return _is_canvas(keys) and not any(identity)
 
 
 def _usual_column(keys: list[str], canvas_column: str) -> str:
@@ -123,8 +135,8 @@ def read_class(path: Path, column: str | None = None, canvas_column: str = "id")
 
 def _identity_keys(students: ClassList) -> list[str]:
     """The columns by which the gradebook knows a student."""
-    if students.is_canvas:  # it wants all of these, in this order
-        return students.keys[: students.keys.index("section") + 1]
+    if students.is_canvas:
+        return [key for key in CANVAS_IDENTITY if key in students.keys]
     # Moodle gives the mark of a row with a blank identifier to the student above it.
     filled = [
         key
