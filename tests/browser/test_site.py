@@ -136,10 +136,9 @@ def test_a_table_says_when_it_scrolls(visit, screen):
 def test_the_tab_key_passes_over_inline_maths(visit):
     page = visit("notebooks/multiple-imputation")
     assert page.locator("#normal-draws span.math mjx-container").count() > 5
-    page.locator("#normal-draws a").first.focus()
-    while page.evaluate("!!document.activeElement.closest('#normal-draws')"):
-        assert not page.evaluate("!!document.activeElement.closest('span.math')")
-        page.keyboard.press("Tab")
+    last_stop_before = page.locator("#normal-draws").get_by_role("link", name="Stochastic")
+    last_stop_before.press("Tab")
+    expect(page.locator("#normal-draws .cell :focus")).to_have_count(1)
 
 
 def test_menu(visit):

@@ -81,7 +81,7 @@ def _table(
 
 def draw_steps(observed: pd.DataFrame, tables: list[pd.DataFrame], pooled: Pooled) -> None:
     """Impute, analyse, pool: four rows of `observed` and of three `tables`, and their slopes."""
-    _, (ax, ruler) = plt.subplots(2, figsize=(5, 5.1), height_ratios=[7, 1])
+    _, (ax, ruler) = plt.subplots(2, figsize=(5.4, 5.1), height_ratios=[7, 1])
     holes = _rows_to_show(observed)
     slopes = pooled.estimates[:, pooled.names.index("x")]
     _table(ax, (2.5, 0), observed, holes, fresh=["y"])
