@@ -1,20 +1,24 @@
 // The book links to "## L2.1 A dent" as #l21-a-dent. JupyterLab does not know that name,
 // and would leave the reader at the top of the page.
 (() => {
+  // In milliseconds. The first allows for a slow machine, and the second starts once the heading shows.
+  const TIME_TO_DRAW = 60_000;
+  const TIME_TO_SETTLE = 5_000;
   const letters = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
   async function reveal(page, fragment) {
     await page.revealed;
     const wanted = (text) => letters(text) === letters(decodeURIComponent(fragment));
-    // A new page is drawn piece by piece, so follow the heading for 5 s, or until the reader moves.
-    let tries = 50;
+    // A new page is drawn piece by piece, so follow the heading until the reader moves.
+    let deadline = Date.now() + TIME_TO_DRAW;
     for (const type of ["wheel", "keydown", "pointerdown"]) {
-      addEventListener(type, () => (tries = 0), { capture: true, once: true });
+      addEventListener(type, () => (deadline = 0), { capture: true, once: true });
     }
-    for (; tries > 0; tries--) {
+    while (Date.now() < deadline && !page.isDisposed) {
       const heading = [...page.node.querySelectorAll("h1, h2, h3")].find((h) => wanted(h.textContent));
       if (heading?.offsetParent) {
         heading.scrollIntoView();
+        deadline = Math.min(deadline, Date.now() + TIME_TO_SETTLE);
       } else if (page.content.scrollToItem) {
         // A notebook may draw only the cells in view, so its headings are read from their source.
         const at = page.content.widgets.findIndex(({ headings }) => headings.some((h) => wanted(h.text)));
