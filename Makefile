@@ -10,13 +10,24 @@ SOURCES := book notebooks src _config.yml _toc.yml constraints.txt
 # Dated when the last good build began.
 BUILT := _build/built
 
-.PHONY: book page lab test test-browser validate bench lock
+# Two installs into .venv must not run at once.
+.NOTPARALLEL:
+.PHONY: book site kit page lab test test-browser validate bench lock
 
 book: .venv/has-book
 	rm -rf $(BUILT) _build/html _build/.doctrees _build/jupyter_execute
 	@mkdir -p _build && touch _build/begun
 	$(BIN)/jupyter-book build . --all -W -n --keep-going
 	@mv _build/begun $(BUILT)
+
+# Builds the site, unless the last build is newer than every source.
+site:
+	@test -f $(BUILT) -a -d _build/html && \
+	  test -z "$$(find $(SOURCES) -name __pycache__ -prune -o -type f -newer $(BUILT) -print)" || \
+	  $(MAKE) book
+
+kit: .venv/has-kit site
+	$(BIN)/python -m kit
 
 # make page PAGE=notebooks/deleting-and-filling.ipynb
 page: .venv/has-book
@@ -31,11 +42,7 @@ test: .venv/has-test
 	$(BIN)/mypy
 	$(BIN)/pytest
 
-# Builds the site first, unless the last build is newer than every source.
-test-browser: .venv/has-test
-	@test -f $(BUILT) -a -d _build/html && \
-	  test -z "$$(find $(SOURCES) -name __pycache__ -prune -o -type f -newer $(BUILT) -print)" || \
-	  $(MAKE) book
+test-browser: .venv/has-test site
 	$(BIN)/pytest tests/browser
 
 validate: .venv/has-book .venv/has-benchmarks

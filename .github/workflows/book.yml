@@ -18,6 +18,7 @@ jobs:
     env:
       # Set this variable if the site is not at the fork's usual github.io address.
       BOOK_URL: ${{ vars.BOOK_URL }}
+      CHROMIUM: google-chrome
     steps:
       - uses: actions/checkout@v7
         with:
@@ -29,9 +30,8 @@ jobs:
           cache-dependency-path: constraints.txt
       - run: make test
       - run: make book
+      - run: make kit
       - run: make test-browser
-        env:
-          CHROMIUM: google-chrome
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html

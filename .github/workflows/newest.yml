@@ -20,7 +20,7 @@ jobs:
         with:
           python-version-file: .python-version
       - run: make lock
-      - run: make test book test-browser
+      - run: make test book kit test-browser
         env:
           CHROMIUM: google-chrome
 
