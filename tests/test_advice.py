@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pyarrow
+import pyreadstat
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
@@ -33,6 +34,11 @@ def follow(message, data, choice=0, **names):
     return eval(code, names)
 
 
+def as_options(message):
+    """Advice such as `quoting=3`, as arguments for the call that reads a file."""
+    return eval(f"dict({re.search('`(.+?)`', message)[1]})")
+
+
 def fit(formula, data, **options):
     return il.fit(formula, data, m=2, seed=1, **options)
 
@@ -43,6 +49,7 @@ CELLS = {
     "decimal commas": (["1,5", "0,125", "12", "-3,25"], [1.5, 0.125, 12, -3.25]),
     "European thousands": (["1.250,5", "7,25", "2.000,125", "3"], [1250.5, 7.25, 2000.125, 3]),
     "money": (["$1,000", "($25.50)", "$3", "−4"], [1000, -25.5, 3, -4]),
+    "full-width digits": (["１２", "3.5", "４.５"], [12, 3.5, 4.5]),
     "shares": (["5%", "12.5 %", "0%", "100%"], [5, 12.5, 0, 100]),
     "words for a hole": (["1", "2.5", "1e3", "?", "#DIV/0!"], [1, 2.5, 1000, NAN, NAN]),
     "a word and thousands": (["1,000", "n.d.", "3", "4"], [1000, NAN, 3, 4]),
@@ -148,6 +155,14 @@ def test_a_function_as_r_names_it(complete, slip, right):
     assert fit(f"y ~ {right}(k)", complete).names[1].startswith(f"{right}(k)")
 
 
+@pytest.mark.parametrize("name", ["Body Mass (g)", "Solar.R", "owner's pay"])
+def test_an_awkward_name_is_quoted(complete, name):
+    data = complete.rename(columns={"x": name})
+    quoted = re.search("`(.+?)`", complaint(fit, f"y ~ {name}", data))[1]
+    expected = fit("y ~ x", complete).summary()
+    np.testing.assert_allclose(fit(f"y ~ {quoted}", data).summary(), expected)
+
+
 def test_a_term_that_the_draws_lack(holed):
     tables = il.impute(holed, 2, seed=1)
     result = follow(complaint(tables.fit, "g ~ x * z", sm.Logit), holed)
@@ -193,5 +208,16 @@ def test_rows_swallowed_by_stray_quotes_come_back(holed, second):
     message = complaint(fit, "y ~ x", data)
     assert re.search(f"'note' .* swallowed {200 - len(data)} rows? .*'tall'", message)
     assert "swallowed" in il.describe(data).loc["note", "suspicious"]
-    reread = follow(f"`dict({re.search('`(.+?)`', message)[1]})`", None)
-    pd.testing.assert_frame_equal(pd.read_csv(io.StringIO(text), **reread)[list(holed)], holed)
+    again = pd.read_csv(io.StringIO(text), **as_options(message))
+    pd.testing.assert_frame_equal(again[list(holed)], holed)
+
+
+@pytest.mark.parametrize("kind", ["stata", "spss"])
+def test_a_measurement_with_one_labelled_value(complete, tmp_path, kind):
+    complete["age"] = 30.0 + np.arange(200) % 60
+    write = pyreadstat.write_dta if kind == "stata" else pyreadstat.write_sav
+    write(complete, tmp_path / "file", variable_value_labels={"age": {89: "89 or older"}})
+    read = partial(getattr(pd, f"read_{kind}"), tmp_path / "file")
+    message = complaint(fit, "y ~ age", read())
+    assert "'89 or older'" in message
+    assert read(**as_options(message))["age"].equals(complete["age"])

@@ -69,7 +69,9 @@ def test_the_result_is_scores_table_and_can_be_drawn():
 
     x = observed["x"]
     beyond = (~x.between(*x[observed["y"].notna()].agg(["min", "max"]))).sum()
-    assert beyond and f"{beyond} of the 108 incomplete rows lie beyond" in repr(scores)
+    assert beyond and f"nothing can be tested: {beyond} of 108" in repr(scores)
+    assert f"as little as {scores.floor['x']:.0%}" in repr(scores.about("x"))
+    assert "Intercept" not in repr(scores.about("x"))
     assert "planted holes are MAR" in scores._repr_html_()
 
 

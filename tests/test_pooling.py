@@ -239,6 +239,10 @@ def test_much_missing_information_calls_for_more_imputations():
     assert "m = " not in repr(il.pool_estimates([1, 1.01, 1.02], [1, 1, 1]))
 
 
+def test_tables_that_agree_call_for_no_more():
+    assert "missing information" not in repr(il.pool_estimates([1, 1], [1, 1], df_complete=5))
+
+
 def test_more_imputations_are_no_cure_when_the_data_say_nothing(rng):
     shown = repr(il.pool_estimates(rng.normal(0, 10, 20), np.ones(20)))
     assert "almost nothing about 'quantity'" in shown and "m = " not in shown

@@ -166,7 +166,8 @@ class Pooled:
         if len(notes) < len(self.notes):
             lines.append("The warning about the data still stands: it is in .notes.")
 
-        fmi = self.summary()["fmi"]
+        # Where the tables agree, what little fmi shows comes from having few rows.
+        fmi = self.summary()["fmi"].where(self.mc_error > 0, 0)
         reaches = f"The fraction of missing information reaches {fmi.max():.2f}"
         enough = int(np.ceil(1 + (fmi.max() / WOBBLE) ** 2 / 2))  # von Hippel (2020)
         if fmi.max() > NEARLY_ALL and self.m >= FEW_IMPUTATIONS:

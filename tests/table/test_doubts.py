@@ -22,6 +22,7 @@ pytestmark = pytest.mark.filterwarnings("error::UserWarning")
         ([500, 999, 1200, 800], ""),
         ([-1, 0, 1, -2], ""),
         ([0] * 600 + [1] * 200 + [2, 3, 4] * 20 + [5] * 5 + [8] * 7, ""),  # siblings on a ship
+        ([0] * 150 + [1, 2, 3] * 100 + [4, 5] * 8 + [8], ""),  # falls in a year
         (["yes", "no", "Refused", "no"], "'Refused'"),
         (["p", "q", "p", "-999"], "'-999'"),
         (["0", "low", "high"] * 2, ""),

@@ -11,6 +11,8 @@ from ..table.columns import Column
 from ..table.misread import listed
 from .experiment import IMPUTATIONS, Experiment
 
+WORTH_SAYING = 0.94  # a floor above this is as good as 95%
+
 
 class Audit(pd.DataFrame):
     """`score`'s table, with a row for each term and method.
@@ -22,11 +24,27 @@ class Audit(pd.DataFrame):
 
     _metadata = ["runs", "truth", "floor", "notes"]
 
+    def about(self, term: str) -> Audit:
+        """The same audit, with the rows of one term alone."""
+        if term not in self.runs:
+            raise ValueError(f"No term {term!r}. The terms are {listed(self.runs, 100)}.")
+        return Audit(self.loc[[term]]).__finalize__(self)
+
     def __repr__(self) -> str:
-        return "\n".join([self._as_text().to_string(), *self.notes])
+        return "\n".join([self._as_text().to_string(), *self._lines_beneath()])
 
     def _repr_html_(self) -> str:
-        return html_with_notes(self._as_text(), self.notes)
+        return html_with_notes(self._as_text(), self._lines_beneath())
+
+    def _lines_beneath(self) -> list[str]:
+        floor = self.floor[self.index.unique("term")]
+        if floor.min() > WORTH_SAYING:
+            return self.notes
+        luck = (
+            "The complete rows are themselves a sample: by their luck, a sound method may cover "
+            f"as little as {floor.min():.0%} here, for {floor.idxmin()!r}."
+        )
+        return [*self.notes, luck]
 
     def _as_text(self) -> pd.DataFrame:
         coverage = self["coverage"].map("{:.0%}".format)
@@ -40,11 +58,7 @@ class Audit(pd.DataFrame):
 
 
 def notes_on(
-    experiment: Experiment,
-    columns: Mapping[str, Column],
-    floor: pd.Series,
-    samples: int,
-    failed: int,
+    experiment: Experiment, columns: Mapping[str, Column], samples: int, failed: int
 ) -> list[str]:
     planter = experiment.planter
     rows = len(experiment.data)
@@ -56,15 +70,18 @@ def notes_on(
     watched = [columns[name] for name in {*experiment.needed, *planter.drivers}]
     notes = [
         f"{samples} samples of {rows:,} rows, drawn from the {len(planter.complete):,} complete "
-        f"ones. The default draws use m = {IMPUTATIONS}.",
-        f"{planted:.0%} of a sample's rows get holes, hidden {hidden_by}. Of the real rows, "
-        f"{incomplete / rows:.0%} have them.",
-        "The planted holes are MAR. No audit can tell whether the real ones are.",
-        f"{_count_beyond(watched, planter.complete):,} of the {incomplete:,} incomplete rows lie "
-        "beyond the range of the complete ones, where nothing can be tested.",
-        f"The complete rows are themselves a sample: by their luck, a sound method may cover as "
-        f"little as {floor.min():.0%} here, for {floor.idxmin()!r}.",
+        f"ones. The default draws use m = {IMPUTATIONS}."
     ]
+    if incomplete:
+        notes += [
+            f"{planted:.0%} of a sample's rows get holes, hidden {hidden_by}. Of the real rows, "
+            f"{incomplete / rows:.0%} have them.",
+            "The planted holes are MAR. No audit can tell whether the real ones are.",
+            "Incomplete rows beyond the range of the complete ones, where nothing can be tested: "
+            f"{_count_beyond(watched, planter.complete):,} of {incomplete:,}.",
+        ]
+    else:
+        notes.append("The formula's columns have no holes, so the four methods are one.")
     if failed:
         notes.append(
             f"In {failed} samples some method had no answer. Leaving them out flatters the scores."

@@ -91,7 +91,7 @@ def audit(
     result.truth = truth
     errors = result["width"].xs("deletion", level="method") / (2 * Z)
     result.floor = _coverage_at(Z * experiment.luck() / errors)
-    result.notes = notes_on(experiment, columns, result.floor, samples, failed)
+    result.notes = notes_on(experiment, columns, samples, failed)
     return result
 
 
@@ -110,7 +110,7 @@ def _require_rows(complete: int, needed: int) -> None:
     if complete < needed:
         raise ValueError(
             f"Only {complete} rows are complete in the formula's columns, and the audit needs "
-            f"{needed} to stand for a population. Drop the terms with the most holes."
+            f"{needed} to stand for a population. Drop any term that has many holes."
         )
 
 

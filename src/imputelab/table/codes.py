@@ -19,7 +19,9 @@ SEVERAL = 3  # rows
 # How far "far" is, in widths of the rest of the column. Doses and bands are spaced unevenly.
 FAR = 1.5
 FAR_AMONG_FEW = 10
-THIN_TAIL = 0.01  # a last value with a smaller share of the rows may well have a gap after it
+GAP = 2  # the widest that ratings and small counts leave by themselves
+GAP_IN_TAIL = 4  # and that they leave among rare values
+THIN_TAIL = 0.01  # the share of the rows under which a value is rare
 UNUSUAL_STEP = 5  # times the widest of the last few steps between values
 WIDEST_SCALE = 6  # a rating runs from -6 to 6 at most
 FAR_ABOVE_ZERO = 0.4  # the first percentile, as a share of the median
@@ -76,11 +78,12 @@ def _customary(values: Floats, counts: Ints) -> np.ndarray:
         return np.zeros(len(values), bool)
     real = values[is_real]
     has_thin_tail = counts[is_real][-1] < THIN_TAIL * counts.sum()
-    wide = max(np.ptp(real) / 2, 4 if has_thin_tail else 2)
+    wide = max(np.ptp(real) / 2, GAP_IN_TAIL if has_thin_tail else GAP)
     unusual = UNUSUAL_STEP * np.diff(real[-6:]).max(initial=1)
 
     # High codes lie beyond a wide gap or, if several rows share them, beyond an unusual one.
     needed = np.where(counts >= SEVERAL, min(wide, unusual), wide)
+    needed[counts == 1] = max(wide, GAP_IN_TAIL)
     after_gap = np.diff(values, prepend=values[0]) > needed
     high = np.cumsum(after_gap & (values > max(real[-1], 0))) > 0
     high &= len(real) > 1 or counts[-1] >= SEVERAL

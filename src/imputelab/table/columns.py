@@ -207,6 +207,9 @@ def _read_levels(
     if not declared and content.startswith(("date", "time", "period")):
         return Column(name, "date", values, levels, DATES)
 
+    if content == "categorical" and (problem := misread.partly_labelled(list(levels), FEW)):
+        return Column(name, "unusable", values, levels, problem)
+
     texts = [str(level) for level in levels.tolist()]
     counts = np.bincount(positions[positions >= 0])
     kind, problem = _fault_in_levels(texts, counts, needed, declared, code)

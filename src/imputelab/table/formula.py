@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from math import prod
@@ -29,7 +30,7 @@ def read_formula(text: str, data: pd.DataFrame) -> Formula:
     """A formula about this table. As in R, a dot stands for every other column that can be used."""
     names = column_names(data)
     text = str(text)
-    with _reading(text):
+    with _reading(text, names):
         has_dot = bool(terms.dots(text))
     if has_dot:
         without_dot = Formula(terms.spell_out(text, names[:1]), names)
@@ -43,11 +44,24 @@ def read_formula(text: str, data: pd.DataFrame) -> Formula:
 
 
 @contextmanager
-def _reading(text: str) -> Iterator[None]:
+def _reading(text: str, names: Collection[str]) -> Iterator[None]:
     try:
         yield
     except (patsy.PatsyError, SyntaxError) as error:
-        raise ValueError(f"Cannot read the formula {text!r}: {error}\n{QUOTE}") from None
+        advice = _on_quoting(text, names)
+        raise ValueError(f"Cannot read the formula {text!r}: {error}\n{advice}") from None
+
+
+def _on_quoting(text: str, names: Collection[str]) -> str:
+    """How to write the awkward names that this formula seems to mean."""
+    meant = [
+        name
+        for name in names
+        if not name.isidentifier() and re.search(rf"(?<![\w'\"]){re.escape(name)}(?!\w)", text)
+    ]
+    if not meant:
+        return QUOTE
+    return " ".join(f"Write {name} as `{terms.as_term(name)}`." for name in meant)
 
 
 class Formula:
@@ -57,7 +71,7 @@ class Formula:
         """By default, other names are looked up where the helper was called."""
         self.text = text
         self.scope = (scope or caller_scope()).with_outer_namespace({"np": np})
-        with _reading(text):
+        with _reading(text, names):
             self.parsed = terms.read_terms(text)
             left = self.parsed.lhs_termlist
             right = self.parsed.rhs_termlist
@@ -97,7 +111,9 @@ class Formula:
         if is_inside and self.knows(name):
             return
         fault = misread.no_such_column(name, names, "The formula")
-        raise fault if all(map(str.isidentifier, names)) else ValueError(f"{fault} {QUOTE}")
+        if all(map(str.isidentifier, names)):
+            raise fault
+        raise ValueError(f"{fault} {_on_quoting(self.text, names)}")
 
     def knows(self, name: str) -> bool:
         """Whether this variable or function is the caller's, patsy's or Python's."""

@@ -6,13 +6,14 @@ In advice, `code` is how the reader writes the column, such as data['age'].
 import re
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
+from numbers import Real
 from unicodedata import normalize
 
 import numpy as np
 
 from ..arrays import Ints
 
-PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 WRITTEN_NUMBER = re.compile(
     r"[<>≤≥]?=?\s*[-+−(]?[$€£]?\s*(\d{1,3}([.,'’\s]\d{2,3})*[.,'’\s]\d{3}|\d*)[.,]?\d*"
     r"(?<=[\d.])([eE][-+]?\d+)?\s*[%$€£)]?"
@@ -79,6 +80,8 @@ def _conversion(odd: list[str], code: str) -> str:
     if words:
         steps.append(f".replace({words}, None)")
         meanings.append(f"{listed(words, 4)} as a hole")
+    if any(mark.isdigit() and not mark.isascii() for mark in marks):
+        steps.append(".str.normalize('NFKC')")  # full-width digits
     if marks & set("(−"):
         steps.append(".str.replace('[(−]', '-', regex=True)")
     if numbers:
@@ -113,6 +116,17 @@ def untidy_levels(levels: list[str], declared: bool, code: str) -> str:
         f"has the levels {first!r} and {level!r}, which differ only in how they were typed. To "
         f"merge them, run `{code} = {code}.astype('str').replace({merged})`. To keep them apart, "
         f"run `{code} = {code}.astype('category')`"
+    )
+
+
+def partly_labelled(levels: list[object], few: int) -> str:
+    """For a measurement from Stata or SPSS, which one labelled value turns into a category."""
+    labels = [level for level in levels if isinstance(level, str)]
+    if not labels or sum(isinstance(level, Real) for level in levels) <= few:
+        return ""
+    return (
+        f"holds numbers, but the file gives some a label, such as {labels[0]!r}. Read it with "
+        "`convert_categoricals=False`, and write numbered groups as C(group)"
     )
 
 
