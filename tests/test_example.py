@@ -48,10 +48,11 @@ def test_make_holes_refuses(complete, arguments, message):
 
 
 def test_nhanes_codes_are_holes_unless_raw():
-    raw, clean = il.describe(il.load_nhanes(raw=True)), il.describe(il.load_nhanes())
-    assert raw.query("suspicious != ''")["suspicious"].to_dict() == {
-        "education": "Don't Know",
-        "weight": "7777, 9999",
+    raw = il.describe(il.load_nhanes(raw=True))
+    clean = il.describe(il.load_nhanes())
+    assert raw.query("suspicious != ''")["suspicious"].str.partition(":")[0].to_dict() == {
+        "education": 'holds "Don\'t Know"',
+        "weight": "holds 7777, 9999",
     }
     assert (clean["suspicious"] == "").all()
     assert clean.loc["education", "holes"] == raw.loc["education", "holes"] + 10

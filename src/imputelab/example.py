@@ -14,16 +14,21 @@ EXAMPLE_SLOPE = 1.5
 """The true slope of the running example. Every page follows it."""
 NOISE_SD = 0.7
 STEEPNESS = 1.6  # log odds of a hole, per standard deviation of whatever drives it
+BASE_LOG_ODDS = -0.7  # of a hole, where that is at its mean
+DISCARDED_WORDS = 51
+TWISTER_WORDS = 624
 
 
 class RStream:
     """The numbers that R gives after `set.seed(seed)`, under its default generators."""
 
     def __init__(self, seed: int) -> None:
-        # R fills the Mersenne Twister from a congruential generator, whose first 51 it discards.
-        words = [seed := (69069 * int(seed) + 1) % 2**32 for _ in range(51 + 624)][51:]
+        # R fills the Mersenne Twister from a congruential generator.
+        words = [int(seed)]
+        for _ in range(DISCARDED_WORDS + TWISTER_WORDS):
+            words.append((69069 * words[-1] + 1) % 2**32)
         self.bits = np.random.MT19937()
-        state = {"key": np.array(words, np.uint32), "pos": 624}
+        state = {"key": np.array(words[-TWISTER_WORDS:], np.uint32), "pos": TWISTER_WORDS}
         self.bits.state = {"bit_generator": "MT19937", "state": state}  # type: ignore[typeddict-item]
 
     def random(self, size: int) -> Floats:
@@ -75,7 +80,7 @@ def example_data(
     x = stream.standard_normal(n)
     y = slope * x + NOISE_SD * stream.standard_normal(n)
     driver = y / np.hypot(slope, NOISE_SD) if mechanism == "MNAR" else x
-    chance = special.expit(STEEPNESS * driver - 0.7)
+    chance = special.expit(STEEPNESS * driver + BASE_LOG_ODDS)
     hidden = stream.random(n) < (chance.mean() if mechanism == "MCAR" else chance)
     complete = pd.DataFrame({"x": x, "y": y})
     return complete, pd.DataFrame({"x": x, "y": np.where(hidden, np.nan, y)})

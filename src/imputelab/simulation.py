@@ -1,6 +1,7 @@
 """Repeat an experiment on fresh samples, and score its intervals against the truth."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from math import ceil
 
 import joblib
 import numpy as np
@@ -11,6 +12,8 @@ from .running import one_thread, progress
 
 type Answers = Mapping[Hashable, Sequence[float]]
 type Experiment = Callable[[np.random.Generator], Answers]
+
+BATCHES = 40  # few enough to be cheap to send, and enough to move the progress bar
 
 
 def simulate(
@@ -47,7 +50,7 @@ def simulate(
     """
     check_count("samples", samples)
     streams = np.random.SeedSequence(seed).spawn(samples)
-    parallel = joblib.Parallel(workers, return_as="generator", batch_size=-(-samples // 40))
+    parallel = joblib.Parallel(workers, return_as="generator", batch_size=ceil(samples / BATCHES))
     answers = parallel(joblib.delayed(_run_once)(experiment, stream) for stream in streams)
     rows = [
         (sample, method, *numbers)

@@ -8,7 +8,7 @@ assert formula in repr(result) and "'entered'" in repr(result)
 
 assert (both["gap", ""].abs() < 1).all()
 assert audit.loc[term, "coverage"].drop("mean imputation").min() >= 0.75
-assert column == "sbp" and len(curve) == 17
+assert column == "sbp" and len(curve) == 25
 paragraph = repr(methods_paragraph(result, sensitivity))
 assert f"sbp in {data['sbp'].isna().sum()} (" in paragraph
 assert checks.loc["sbp", "predictors"] in paragraph and sensitivity in paragraph

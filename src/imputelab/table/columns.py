@@ -52,11 +52,6 @@ class Column:
         return np.unique(self.observed, return_counts=True)
 
     @cached_property
-    def ranks(self) -> Floats:
-        """Each value's rank, as a share of the observed values. Holes are NaN."""
-        return pd.Series(self.values).rank(pct=True).to_numpy()
-
-    @cached_property
     def makes_groups(self) -> bool:
         return self.levels is not None or len(pd.unique(self.observed[:1000])) <= FEW
 

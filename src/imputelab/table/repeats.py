@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Floats, Ints
 from .columns import FEW, Column
@@ -19,14 +20,17 @@ COPIED_BY_CHANCE = 0.01
 
 def identifier(candidates: Iterable[Column], compared: Iterable[Column]) -> Column | None:
     """The candidate, if any, that repeats and whose groups of rows are alike in `compared`."""
-    with_ranks = (c for c in compared if c.width and c.kind != "categorical")
-    measured = list(islice(with_ranks, MOST_COMPARED))
+    labels = list(filter(_could_label_groups, candidates))
+    if not labels:
+        return None
+    has_order = (c for c in compared if c.width and c.kind != "categorical")
+    ranks = {c: pd.Series(c.values).rank().to_numpy() for c in islice(has_order, MOST_COMPARED)}
     found = []
-    for column in filter(_could_label_groups, candidates):
-        known = ~np.isnan(column.values)
-        _, groups = np.unique(column.observed, return_inverse=True)
-        if any(_are_alike(groups, other.ranks[known]) for other in measured if other is not column):
-            found.append(column)
+    for label in labels:
+        known = ~np.isnan(label.values)
+        _, groups = np.unique(label.observed, return_inverse=True)
+        if any(_are_alike(groups, ranks[other][known]) for other in ranks if other is not label):
+            found.append(label)
     return max(found, key=lambda column: len(column.distinct[0]), default=None)
 
 
@@ -69,14 +73,21 @@ def copies(columns: Iterable[Column]) -> int:
     varied = [column for column in columns if column.width and np.ptp(column.distinct[1]) > 0]
     if not varied:
         return 1
-    rng = np.random.default_rng(0)  # of its own, so that the verdict is always the same
-    parts = [np.nan_to_num(column.ranks, nan=-1) * rng.random() for column in varied]
-    rows = len(parts[0])
-    _, counts = np.unique(sum(parts), return_counts=True)
+    rows = len(varied[0].values)
+    _, counts = np.unique(_fingerprints(c.values for c in varied), return_counts=True)
     occurring = np.bincount(counts, minlength=3)  # how many distinct rows occur once, twice, ...
     times = 2 + int((occurring * np.arange(len(occurring)))[2:].argmax())
     # Rows that coincide by chance do so twice more often than thrice, and so on.
     if times * occurring[times] < COPIED * rows or occurring[times] <= occurring[times - 1]:
         return 1
-    distinct_if_shuffled = len(np.unique(sum(rng.permutation(part) for part in parts)))
-    return times if distinct_if_shuffled > (1 - COPIED_BY_CHANCE) * rows else 1
+    rng = np.random.default_rng(0)  # of its own, so that the verdict is always the same
+    shuffled = _fingerprints(rng.permutation(column.values) for column in varied)
+    return times if len(np.unique(shuffled)) > (1 - COPIED_BY_CHANCE) * rows else 1
+
+
+def _fingerprints(columns: Iterable[Floats]) -> np.ndarray:
+    """A number for each row, the same for rows with the same values."""
+    prints = np.zeros(1, np.uint64)
+    for values in columns:
+        prints = pd.util.hash_array(prints ^ pd.util.hash_array(np.nan_to_num(values, nan=np.inf)))
+    return prints
