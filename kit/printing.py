@@ -63,6 +63,8 @@ def print_handout(browser: Browser, handout: Handout, file: Path) -> None:
     final = _printed(browser, handout.html(numbers))
     writer = PdfWriter(fileobj=final, incremental=True)
     _add_bookmarks(writer, final, handout.entries)
+    # Unless something in it changes, pypdf leaves out the record that holds the title.
+    writer.add_metadata({"/Subject": handout.label})
     writer.page_mode = "/UseOutlines"
     writer.write(file)
 
