@@ -56,6 +56,17 @@ def test_deletion_passes_under_mcar(line):
     assert "hidden at random" in repr(scores)
 
 
+def test_the_default_fails_on_a_table_built_to_break_it(rng):
+    """The outcome is the product of three signs, which hide it, and which no formula mentions."""
+    signs = pd.DataFrame(rng.choice([-1.0, 1.0], (4000, 3)), columns=list("abc"))
+    y = 3 * signs.prod(axis=1) + rng.normal(size=4000)
+    hidden = rng.random(4000) < special.expit(signs.sum(axis=1) - 2)
+    scores = il.audit("y ~ a", signs.assign(y=y.mask(hidden)), samples=SAMPLES, seed=1)
+    coverage = scores.loc["a", "coverage"]
+    assert coverage["full data"] >= HONEST
+    assert coverage["default draws"] < 0.5 < scores.floor["a"]
+
+
 def test_the_result_is_scores_table_and_can_be_drawn():
     observed = il.example_data()[1]
     before = observed.copy()
