@@ -1,4 +1,5 @@
 assert data.equals(il.load_nhanes())
+assert found["suspicious"]["weight"].startswith("holds 7777, 9999: if that")
 holes_per_row = data.isna().sum(axis=1)
 assert (holes_per_row == 1).sum() > (holes_per_row > 1).sum()
 assert 1.7 < no_income["under grade 9"] / no_income["college"] < 2.3
