@@ -149,6 +149,13 @@ def test_the_floor_is_what_luck_does_to_deletion_where_it_is_sound(rng):
     assert beneath <= stats.binom.ppf(0.999, 30, 0.05)
 
 
+def test_holes_that_no_complete_row_could_have(complete):
+    data = complete.assign(y=complete["y"].mask(complete["g"] == "b"))
+    shown = repr(il.audit("y ~ x", data, samples=1, seed=1))
+    lost = data["y"].isna().sum()
+    assert f"nothing can be tested: {lost} of {lost}" in shown and "test is easier" in shown
+
+
 def test_samples_with_no_answer_are_counted(holed):
     holed.loc[holed.dropna().index[:2], "g"] = "rare"
     scores = il.audit("y ~ x + g", holed, samples=12, seed=1)

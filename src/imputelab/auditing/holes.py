@@ -11,11 +11,14 @@ import numpy as np
 from scipy import optimize, special
 
 from ..arrays import Floats, Ints
+from ..running import one_thread
 from ..table.columns import Column
 
 ROWS_PER_DRIVER = 10  # rows with a pattern, for each column that may drive it
 PRIOR_SD = 5  # of a log odds per standard deviation. It only keeps a perfect split finite
 MOST_WEIGHT = 20  # so that a handful of rows cannot become the population
+LEAST_LEFT = 0.01  # a chance of being complete, under which the search is pushed back
+MOST_STEPS = 200  # of that search. The notes say how like the real holes it has come
 NOTHING_LEFT = 1e-9  # of a column's variance, once others have explained it
 
 
@@ -47,6 +50,7 @@ class Planter:
         return lenders
 
 
+@one_thread()
 def learn_holes(columns: Mapping[str, Column], analysed: Set[str]) -> Planter:
     """Fit the chance of each pattern of holes in the `analysed` columns."""
     names = sorted(analysed)
@@ -116,16 +120,20 @@ def _fit_chances(designs: list[Floats], complete: int) -> Floats:
         return np.zeros((complete, 0))
     own_rows = [len(design) - complete for design in designs]
     rows = complete + sum(own_rows)
-    ends = np.cumsum([design.shape[1] for design in designs])
+    widths = [design.shape[1] for design in designs]
+    ends = np.cumsum(widths)
+    # In units of about a standard error, rare and common patterns are equally easy to search.
+    units = np.repeat(1 / np.sqrt(own_rows), widths)
 
-    def chances(coefficients: Floats) -> list[Floats]:
-        parts = np.split(coefficients, ends[:-1])
+    def chances(steps: Floats) -> list[Floats]:
+        parts = np.split(steps * units, ends[:-1])
         return [special.expit(design @ part) for design, part in zip(designs, parts)]
 
-    def loss(coefficients: Floats) -> tuple[float, Floats]:
-        curves = chances(coefficients)
+    def loss(steps: Floats) -> tuple[float, Floats]:
+        coefficients = steps * units
+        curves = chances(steps)
         left = 1 - np.sum([curve[:complete] for curve in curves], axis=0)
-        log_left, slope = _log_continued(left, 1 / rows)
+        log_left, slope = _log_continued(left, LEAST_LEFT)
         value = log_left.sum() - (coefficients**2).sum() / (2 * PRIOR_SD**2)
         gradients = []
         for design, curve in zip(designs, curves):
@@ -134,12 +142,15 @@ def _fit_chances(designs: list[Floats], complete: int) -> Floats:
             pull[:complete] *= -curve[:complete] * slope
             gradients.append(pull @ design)
         gradient = np.concatenate(gradients) - coefficients / PRIOR_SD**2
-        return -value / rows, -gradient / rows
+        return -value, -gradient * units
 
     start = np.zeros(ends[-1])
-    start[np.append(0, ends[:-1])] = special.logit(np.divide(own_rows, rows))
-    best = optimize.minimize(loss, start, jac=True, method="L-BFGS-B").x
-    return np.column_stack([curve[:complete] for curve in chances(best)])
+    start[ends - widths] = special.logit(np.divide(own_rows, rows))
+    options = {"maxiter": MOST_STEPS}
+    best = optimize.minimize(loss, start / units, jac=True, method="L-BFGS-B", options=options).x
+    fitted = np.column_stack([curve[:complete] for curve in chances(best)])
+    # No row's chances may pass 1. To cut only those rows would let hidden values decide.
+    return fitted / max(fitted.sum(axis=1).max(), 1)
 
 
 def _log_continued(values: Floats, floor: float) -> tuple[Floats, Floats]:

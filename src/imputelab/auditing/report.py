@@ -11,6 +11,7 @@ from ..table.columns import Column
 from ..table.misread import listed
 from .experiment import IMPUTATIONS, Experiment
 
+ENOUGH_HOLES = 0.8  # planted for each real one
 WORTH_SAYING = 0.94  # a floor above this is as good as 95%
 
 
@@ -82,6 +83,10 @@ def notes_on(
         ]
     else:
         notes.append("The formula's columns have no holes, so the four methods are one.")
+    if planted < ENOUGH_HOLES * incomplete / rows:
+        notes.append(
+            "Many incomplete rows resemble no complete one, so this test is easier than your table."
+        )
     if failed:
         notes.append(
             f"In {failed} samples some method had no answer. Leaving them out flatters the scores."
