@@ -9,7 +9,7 @@ from statsmodels.regression.linear_model import OLS
 
 from . import limits
 from .analysis import Analysis, read_analysis
-from .arrays import Seed
+from .arrays import Floats, Seed
 from .checks import check_drawable, check_estimable
 from .fitting import outcome_levels
 from .imputations import Imputations, check_shift, numeric_column
@@ -17,16 +17,17 @@ from .notes import report
 from .pooling import Pooled, require_two
 from .refusals import refuse
 from .running import one_thread
-from .sampler.chains import CAP, run
-from .sampler.draws import Draws
-from .sampler.plan import Planner, matters
+from .sampler.job import Job
+from .sampler.run import Draws, draw_tables
 from .table.columns import Column, column_names, read_table
-from .table.doubts import never_observed
 from .table.formula import Design, Formula, read_formula
-from .table.misread import listed
+from .troubles import far_draws, not_mixed
 
 type Method = str | Mapping[Any, str] | None
-METHODS = frozendict({"binary": "logistic", "categorical": "multinomial", "constant": "constant"})
+# An `ordered` flag is often set by the file's reader, not its owner, so the draws do not trust it.
+METHODS = frozendict(
+    binary="logistic", categorical="multinomial", ordered="multinomial", constant="constant"
+)
 
 
 def impute(
@@ -120,7 +121,7 @@ def impute_and_fit(
     limits.check_count("m", m)
     require_two(m)
     with one_thread():
-        tables = _impute(data, m, analysis, method, iterations, shift, seed, fitting=True)
+        tables = _impute(data, m, analysis, method, iterations, shift, seed, will_fit=True)
         return tables.fit_analysis(analysis)
 
 
@@ -132,94 +133,110 @@ def _impute(
     iterations: int | None,
     shift: Mapping[Any, float] | None,
     seed: Seed,
-    fitting: bool = False,
+    will_fit: bool = False,
 ) -> Imputations:
-    formula = analysis.formula if analysis else None
     limits.check_job(len(data), len(column_names(data)), m, iterations)
     data = data.copy(deep=False)  # copy on write keeps it out of reach of the caller's later edits
-    needed, categorical = (formula.columns, formula.categorical) if formula else (set(), set())
-    columns, rng = read_table(data, needed, categorical), np.random.default_rng(seed)
-    refuse(
-        f"Column {n!r} {c.problem}."
-        for n, c in columns.items()
-        if n in needed and c.unfit_for_formula
-    )
+    rng = np.random.default_rng(seed)
+    formula = analysis.formula if analysis else None
+    needed = formula.columns if formula else set()
+    columns = _read_columns(data, formula, m)
+    methods = _choose_methods(method, columns, analysis)
+    shifts = check_shift(shift or {}, columns)
+
     usable = {name: column for name, column in columns.items() if column.width}
-    holes = {name: column.holes.size for name, column in usable.items() if column.holes.size}
-    limits.check_design(
-        len(data), 1 + sum(c.width for c in usable.values()), m * sum(holes.values())
-    )
-    methods, shifts = _choose_methods(method, columns, formula), check_shift(shift or {}, columns)
-    # Observed values stand in for the holes until the chains start.
-    start = {
-        name: c.filled(rng.choice(c.observed, c.holes.size)) if c.holes.size else c.values
-        for name, c in columns.items()
+    job = Job(usable, methods)
+    stand_ins = {
+        name: _with_stand_ins(column, rng)
+        for name, column in columns.items()
         if name in usable or name in needed
     }
-    design = Design(formula, columns, start) if formula and needed & holes.keys() else None
-    if design:
-        check_drawable(design, start, methods)
-    if analysis and design and fitting:  # refuse now, not after the run
-        outcome_levels(analysis, design, start)
-        check_estimable(design, start)
-    watched = [
-        name
-        for name in holes
-        if matters(columns[name]) and (name in needed or not design)
-        # A relation that is never observed cannot settle, and is reported as a doubt.
-        if not never_observed(columns[name], usable.values())
-    ]
-    drawn = Draws()
-    if holes:
-        is_poisson = analysis is not None and "Poisson" in analysis.name
-        planner = Planner(usable, methods, start, design, is_poisson)
-        drawn = run(planner, m, iterations, watched, rng)
-    for name, column in columns.items():
-        if column.kind == "constant" and column.holes.size:  # its only level is number 0
-            drawn.values[name] = np.zeros((m, column.holes.size))
-    draws = {name: drawn.values[name] for name in columns if name in drawn.values}
-    used = needed.union(*(drawn.reads.get(name, ()) for name in needed)) or columns.keys()
-    troubles = []
-    if drawn.unmixed:
-        troubles.append(
-            f"The chains for {listed(drawn.unmixed, 20)} have not mixed in {iterations or CAP} "
-            "iterations. Most likely other columns determine these almost exactly, or they are "
-            "seldom observed together. Drop a derived column or one of a close pair, or "
-            + ("leave iterations= out." if iterations else "set iterations=.")
-        )
-        refuse([] if iterations else troubles)
-    notes = report(columns, needed, used, troubles)
-    offset = analysis.offset if analysis and design else None
-    text = design.formula.text if design else None
-    return Imputations(
-        data,
-        m,
-        columns,
-        methods,
-        draws,
-        drawn.traces,
-        drawn.labels,
-        drawn.scales,
-        notes,
-        text,
-        offset,
-    ).shift(shifts)
+    if analysis and needed.intersection(job.incomplete):
+        design = Design(analysis.formula, columns, stand_ins)
+        check_drawable(design, stand_ins, methods)
+        if will_fit:  # refuse now, not after the run
+            outcome_levels(analysis, design, stand_ins)
+            check_estimable(design, stand_ins)
+        job = Job(usable, methods, analysis, design)
+    drawn = draw_tables(job, stand_ins, m, iterations, rng) if job.incomplete else Draws()
+
+    tables = Imputations(
+        data=data,
+        m=m,
+        columns=columns,
+        methods=methods,
+        draws=_all_draws(columns, drawn, m),
+        traces=dict(drawn.traces),
+        plan=drawn.plan,
+        notes=_notes(job, columns, needed, drawn, iterations),
+        formula=job.analysis.formula.text if job.analysis else None,
+        offset=job.analysis.offset if job.analysis else None,
+    )
+    return tables.shift(shifts)
+
+
+def _read_columns(data: pd.DataFrame, formula: Formula | None, m: int) -> dict[str, Column]:
+    """Every column, once the formula's are known to be usable and the job within the limits."""
+    needed = formula.columns if formula else set()
+    columns = read_table(data, needed, formula.categorical if formula else set())
+    refuse(
+        f"Column {name!r} {column.problem}."
+        for name, column in columns.items()
+        if name in needed and column.unfit_for_formula
+    )
+    width = 1 + sum(column.width for column in columns.values())
+    holes = sum(column.holes.size for column in columns.values() if column.width)
+    limits.check_design(len(data), width, m * holes)
+    return columns
+
+
+def _with_stand_ins(column: Column, rng: np.random.Generator) -> Floats:
+    """Observed values stand in for the holes until the chains start."""
+    if not column.holes.size:
+        return column.values
+    return column.filled(rng.choice(column.observed, column.holes.size))
 
 
 def _choose_methods(
-    method: Method, columns: Mapping[str, Column], formula: Formula | None
+    method: Method, columns: Mapping[str, Column], analysis: Analysis | None
 ) -> dict[str, str]:
-    methods = {name: METHODS.get(column.kind, "default") for name, column in columns.items()}
-    numeric = [name for name, column in columns.items() if column.kind == "numeric"]
-    asked = method if isinstance(method, Mapping) else dict.fromkeys(numeric, method)
     for choice in method.values() if isinstance(method, Mapping) else [method]:
         if choice not in (None, "normal", "pmm"):
             raise ValueError(f"Unknown method {choice!r}. Use 'normal', 'pmm', or a dict of those.")
-    # Normal draws would ignore the outcome's transform, which the default draws learn.
-    left = (
-        formula.reads[formula.outcome] if formula and formula.outcome not in formula.plain else ()
-    )
+    methods = {name: METHODS.get(column.kind, "default") for name, column in columns.items()}
+    numeric = [name for name, column in columns.items() if column.kind == "numeric"]
+    asked = method if isinstance(method, Mapping) else dict.fromkeys(numeric, method)
     for label, choice in asked.items():
-        name = numeric_column(label, columns, "method=").name
-        methods[name] = "default" if not choice or (name in left and choice == "normal") else choice
+        methods[numeric_column(label, columns, "method=").name] = choice or "default"
+    if analysis:
+        # Normal draws would ignore the outcome's transform, or the analysis's family.
+        formula = analysis.formula
+        if formula.outcome not in formula.plain or analysis.model is not OLS:
+            for name in formula.reads[formula.outcome]:
+                if methods[name] == "normal":
+                    methods[name] = "default"
     return methods
+
+
+def _all_draws(columns: Mapping[str, Column], drawn: Draws, m: int) -> dict[str, Floats]:
+    """The sampler's draws, and for a constant column its only level, which is number 0."""
+    draws = {}
+    for name, column in columns.items():
+        if name in drawn.values:
+            draws[name] = drawn.values[name]
+        elif column.kind == "constant" and column.holes.size:
+            draws[name] = np.zeros((m, column.holes.size))
+    return draws
+
+
+def _notes(
+    job: Job, columns: Mapping[str, Column], needed: set[str], drawn: Draws, iterations: int | None
+) -> list[str]:
+    """What the table's owner should know. Chains that have not mixed at the cap are refused."""
+    used = needed.union(*map(drawn.plan.reads, needed)) or set(columns)
+    troubles = list(far_draws(drawn, columns, used))
+    if drawn.unmixed:
+        troubles.append(not_mixed(drawn.unmixed, iterations))
+        if not iterations:
+            refuse(troubles)
+    return report(columns, needed, used, troubles)

@@ -18,7 +18,9 @@ from .fitting import fit_tables
 from .pooling import Pooled, require_two
 from .refusals import OTHER_ROWS, undefined
 from .running import one_thread
+from .sampler.families.ordered import Ordered
 from .sampler.mixing import r_hat
+from .sampler.plan import Plan
 from .table.columns import Column, column_names, filled_values, read_column, write_table
 from .table.formula import Design, Formula, read_formula
 from .table.misread import no_such_column
@@ -61,8 +63,8 @@ class Imputations(Sequence[pd.DataFrame]):
     traces : dict
         For each imputed column, one row per chain and one column per iteration: the mean of the
         draws, or for a column of levels the share given its commonest level.
-    scales : dict
-        For each ordered column with default draws, its learned scale, by the column's values.
+    plan : Plan
+        Each column's model and predictors, in the order of their turns. It prints as a table.
     notes : list of str
         What a reader should know, such as which columns were carried along.
     """
@@ -73,8 +75,7 @@ class Imputations(Sequence[pd.DataFrame]):
     methods: dict[str, str]
     draws: dict[str, Floats]
     traces: dict[str, Floats]
-    predictors: dict[str, list[str]]
-    scales: dict[str, pd.Series]
+    plan: Plan
     notes: list[str]
     formula: str | None
     offset: Floats | None
@@ -108,14 +109,32 @@ class Imputations(Sequence[pd.DataFrame]):
         is the share of draws beyond the observed range. `r_hat` compares the chains over the
         second half of the run (Gelman and Rubin, 1992), and is near 1 when they agree.
         """
-        rows = [
-            {"method": self.methods[name], **compare(self.columns[name], drawn)}
-            | {"r_hat": r_hat(self.traces[name]) if name in self.traces else np.nan}
-            | {"predictors": ", ".join(self.predictors.get(name, []))}
-            for name, drawn in self.draws.items()
-        ]
-        headings = "method holes level observed_mean imputed_mean outside r_hat predictors"
-        return pd.DataFrame(rows, list(self.draws), headings.split())
+        rows = []
+        for name, drawn in self.draws.items():
+            agreement = r_hat(self.traces[name]) if name in self.traces else np.nan
+            comparison = compare(self.columns[name], drawn)
+            rows.append({"method": self.methods[name], **comparison, "r_hat": agreement})
+        headings = "method holes level observed_mean imputed_mean outside r_hat"
+        table = pd.DataFrame(rows, list(self.draws), headings.split()).join(self.plan.table())
+        return table.fillna({"model": "constant", "predictors": ""})
+
+    @property
+    def scales(self) -> dict[str, pd.Series]:
+        """For each numeric column that was imputed, the scale of its draws, by its values.
+
+        A formula's predictor has a learned scale. Any other column keeps its own.
+        """
+        families = {model.name: model.family for model in self.plan.models}
+        scales = {}
+        for name in self.draws:
+            if self.columns[name].levels is None:
+                values, _ = self.columns[name].distinct
+                family = families.get(name)
+                if isinstance(family, Ordered):
+                    scales[name] = family.curve(values).rename(name)
+                else:
+                    scales[name] = pd.Series(values, values, name=name)
+        return scales
 
     def shift(self, amounts: Mapping[Any, float]) -> Imputations:
         """The same tables with an amount added to the draws of some numeric columns."""

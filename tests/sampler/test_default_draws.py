@@ -3,17 +3,11 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hard_designs import large_counts
 from scipy import stats
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 import imputelab as il
-from imputelab.sampler.chains import CHECKPOINTS, warm_up
-from imputelab.sampler.ordered import Ordered
-from imputelab.sampler.plan import Planner
-from imputelab.sampler.rivals import Counts
-from imputelab.table.columns import read_table
-from imputelab.table.formula import Design, Formula
+from imputelab.sampler.run import CHECKPOINTS
 
 both_routes = pytest.mark.parametrize("formula", [None, "y ~ v"])
 SHAPES = {
@@ -55,13 +49,13 @@ def test_draws_extrapolate_where_there_are_no_donors(rng):
 def test_the_learned_scale_of_a_rating_is_the_ordered_probit_fit(rng):
     a, e = rng.normal(size=(2, 3000))
     codes = np.digitize(a + e, [-2, -0.3, 0, 1.5])
-    labels = pd.Categorical.from_codes(np.append(codes[:-100], [-1] * 100), list("edcba"), True)
-    tables = il.impute(pd.DataFrame({"a": a, "v": labels}), 20, seed=1)
+    rating = np.append(codes[:-100], [np.nan] * 100)
+    data = pd.DataFrame({"a": a, "v": rating, "y": rng.normal(size=3000)})
+    tables = il.impute(data, 20, "y ~ v + a", seed=1)
     fit = OrderedModel(codes[:-100], a[:-100, None]).fit(method="bfgs", disp=False)
     cuts = fit.model.transform_threshold_params(fit.params)[1:-1]
     middles = (cuts[1:] + cuts[:-1]) / 2 - cuts[0]
     np.testing.assert_allclose(tables.scales["v"].iloc[1:4], middles, atol=0.02)
-    assert tables[0]["v"].dtype == labels.dtype
 
 
 @pytest.mark.parametrize("seed", range(12, 20))
@@ -74,7 +68,7 @@ def test_a_lone_high_count_is_no_obstacle(seed):
 
 
 @both_routes
-def test_noise_and_copies_are_left_out_and_a_curve_comes_in(formula, rng):
+def test_a_curve_comes_in_and_a_formula_leaves_noise_out(formula, rng):
     a, e, f, *noise = rng.normal(size=(43, 400))
     v = np.where(rng.random(400) < 0.3, np.nan, a**2 + 0.5 * e)
     data = pd.DataFrame({"a": a, "v": v, "copy": v / 10, "y": a**2 + 0.5 * e + f})
@@ -82,7 +76,9 @@ def test_noise_and_copies_are_left_out_and_a_curve_comes_in(formula, rng):
     used = il.impute(data, 5, formula, seed=1).diagnostics().loc["v", "predictors"].split(", ")
     assert "a²" in used
     assert "copy" not in used
-    assert sum(name.startswith("noise") for name in used) <= 4
+    noise_used = sum(name.startswith("noise") for name in used)
+    # With no formula any column may be wanted later, so none is left out.
+    assert noise_used <= 4 if formula else noise_used >= 40
 
 
 def test_easy_tables_stop_early_and_slow_ones_run_on(holed, rng):
@@ -114,20 +110,3 @@ def test_incomplete_columns_that_determine_a_skewed_predictor_do_not_freeze_it(r
     assert result.imputations.diagnostics().loc["wedding", "r_hat"] < 1.2
     row = result.summary().loc["wedding"]
     assert abs(row.estimate - 0.2) < 3 * row.std_error
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_the_outcomes_two_models_agree_and_follow_a_poisson_analysis(seed):
-    rng = np.random.default_rng(seed)
-    columns = read_table(large_counts(rng)[1], set(), set())
-    start = {name: c.filled(rng.choice(c.observed, c.holes.size)) for name, c in columns.items()}
-    design = Design(Formula("y ~ x + z", columns), columns, start)
-
-    def models(is_poisson):
-        planner = Planner(columns, dict.fromkeys(columns, "default"), start, design, is_poisson)
-        with np.errstate(all="ignore"):
-            own, tilted = warm_up(planner, rng)
-        return own.model, tilted.outcome
-
-    assert all(isinstance(model, Counts) for model in models(True))
-    assert len({model.scale.power for model in models(False) if isinstance(model, Ordered)}) <= 1

@@ -8,7 +8,7 @@ from scipy import stats
 from statsmodels.imputation.mice import MICE, MICEData
 
 import imputelab as il
-from imputelab.sampler.linear import match
+from imputelab.sampler.families.matching import match
 
 
 def test_normal_draws_follow_the_predictive_t_distribution(rng):

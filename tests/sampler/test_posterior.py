@@ -7,7 +7,7 @@ import statsmodels.api as sm
 from scipy import stats
 
 import imputelab as il
-from imputelab.sampler.numerics import slice_draw
+from imputelab.sampler.numerics.slicing import slice_draw
 
 
 def test_a_compatible_normal_draw_follows_its_exact_posterior(rng):

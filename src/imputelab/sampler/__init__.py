@@ -1,1 +1,1 @@
-"""The draws: `plan` picks a model for each column, and `chains` runs them. Arrays only."""
+"""The draws. To follow one hole, read `run`, then `planning`, then `chain`, then its family."""

@@ -1,122 +1,143 @@
-"""The forms in which a column may predict others, and the choice among them."""
+"""Which columns help which."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Iterable, Set
+from functools import cached_property
 
 import numpy as np
-from scipy import special
 
-from ..arrays import Floats, Ints, Values, slices
-from ..table.columns import Column
-from ..table.formula import Design
-from .working import Block, Table
+from ..arrays import Floats, Ints
+from .forms import Form
+from .job import Job
+from .numerics.least_squares import LeastSquares
+from .numerics.selection import choose, choose_for, price
+from .working import Table
 
-SMALLEST_LEVEL = 5  # rarer levels are merged with the commonest
-MOST_CHOSEN = 25
-
-
-def standardised(label: str, name: str, form: Callable[[Floats], Floats], seen: Floats) -> Block:
-    numbers = form(seen)
-    centre, scale = numbers.mean(), numbers.std() or 1.0
-    return Block(
-        label,
-        frozenset([name]),
-        lambda values: ((form(values[name]) - centre) / scale)[None],
-        lambda encoded: centre + scale * encoded,
-    )
+LEAST_ROWS = 3  # for each coefficient
+MOST_COEFFICIENTS = 400
+# Given a formula, the columns outside it are all kept only where that costs little.
+PLENTY_OF_ROWS = 15
+FEW_COEFFICIENTS = 30
 
 
-def forms(column: Column, curved: bool) -> list[Block]:
-    """The column's main effect and then, if `curved`, the other forms that may be chosen."""
-    name, seen = column.name, column.observed
-    distinct, counts = column.distinct
-    if column.levels is not None:
-        own = counts >= SMALLEST_LEVEL
-        baseline, runner_up = np.argsort(-counts, kind="stable")[:2]
-        own[baseline], own[runner_up] = False, True  # so that the block is never empty
-        return [Block(name, frozenset([name]), lambda v: 1.0 * (v[name] == distinct[own, None]))]
-    if not curved:
-        return [standardised(name, name, np.asarray, seen)]
-    # One wild value must not throw another column's draw as far.
-    low, high = distinct[[len(distinct) // 100, -1 - len(distinct) // 100]]
-    low, high = 2 * low - high, 2 * high - low
-    straight = standardised(name, name, lambda v: np.minimum(np.maximum(v, low), high), seen)
-    scores = special.ndtri((counts.cumsum() - counts / 2) / len(seen))
-    grid = np.unique(scores.searchsorted(np.linspace(scores[0], scores[-1], 25)))
-    knots, heights = distinct[grid], scores[grid]
-    ranked = standardised(f"{name} (ranks)", name, lambda v: np.interp(v, knots, heights), seen)
-    skewed = np.mean(straight.encode({name: seen}) * ranked.encode({name: seen})) < 0.97
-    chosen = [ranked, straight] if skewed else [straight]
-    chosen.append(Block(f"{name}²", straight.reads, lambda v: chosen[0].encode(v) ** 2))
-    for block in chosen[1:]:
-        block.role = "spare"
-    return chosen
+def positions(forms: Iterable[Form]) -> Ints:
+    return np.concatenate([np.zeros(0, np.intp), *(form.positions for form in forms)])
 
 
-def term_block(design: Design, term: Any, start: Values) -> Block:
-    numbers = np.nan_to_num(design.term_columns(term, start).T, nan=0, posinf=0, neginf=0)
-    # A term with zeros keeps them, so that the prior can tell a rare level.
-    centre = (numbers.mean(axis=1) * numbers.all(axis=1))[:, None]
-    scale = numbers.std(axis=1, keepdims=True)
-    scale[scale == 0] = 1
-    return Block(
-        term.name(),
-        design.formula.columns_of(term),
-        lambda values: (design.term_columns(term, values).T - centre) / scale,
-        role="main" if design.formula.plain.keys() >= set(term.factors) else "bounded",
-    )
+class Predictors:
+    """Chooses among the forms in one chain's table, and gives their positions.
 
-
-def outcome_domain(design: Design) -> Block:
-    """A block of zeros, which is undefined where the formula's left side is."""
-    reads = frozenset(design.formula.reads[design.formula.outcome])
-    return Block(
-        "", reads, lambda values: 0 * design.outcome(values).reshape(1, -1), role="bounded"
-    )
-
-
-def choose(
-    cross: Floats, responses: Ints, forced: Ints, offered: Ints, most: int
-) -> tuple[Ints, float]:
-    """The intercept, the forced predictors, and those offered that lower the BIC, best first.
-
-    All are positions in a matrix of cross-products. A copy of what is already in is left out.
-    The second result is the share of the responses' variance that they explain.
+    A model may read the `readable` columns, and has the main effects of those `kept`.
     """
-    offered = np.setdiff1d(offered, forced, assume_unique=True)
-    rows, order = max(cross[0, 0], 1), np.concatenate([[0], forced, offered, responses])
-    left, first, last = cross[order[:, None], order], 1 + len(forced), len(order) - len(responses)
-    sizes, chosen = left.diagonal().copy(), []
 
-    def take(at: int) -> None:
-        chosen.append(at)
-        left[:] -= left[at, :, None] * (left[at] / left[at, at])
+    def __init__(self, job: Job, table: Table) -> None:
+        self.job = job
+        self.table = table
+        self.matrix = table.matrix[0]
+        self.mains = {min(form.reads): form for form in table.forms if form.role == "main"}
+        self.owners = {at: form for form in table.forms for at in form.positions.tolist()}
 
-    for at in range(first):
-        # A predictor that is zero in these rows stays, so that its prior speaks for it.
-        if sizes[at] < 1e-9 * rows:
-            chosen.append(at)
-        elif left[at, at] > 1e-10 * sizes[at]:
-            take(at)
-    totals = sizes[last:] - cross[0, responses] ** 2 / rows + 1e-9
-    price = len(responses) * max(np.log(rows), 2 * np.log(len(offered) + 1))
-    most = min(most, len(chosen) + MOST_CHOSEN)
-    while len(offered) and len(chosen) < most:
-        own, unexplained = left.diagonal()[first:last], left.diagonal()[last:] + 1e-3 * totals
-        gains = (left[first:last, last:] ** 2 / unexplained).sum(axis=1) / (own + 1e-9 * rows)
-        gains[own <= 1e-4 * sizes[first:last]] = 0
-        if (rows - len(chosen)) * gains.max() <= price:
-            break
-        take(first + int(gains.argmax()))
-    return order[chosen], 1 - left.diagonal()[last:].sum() / (totals.sum() + 1e-9)
+    @cached_property
+    def cross(self) -> Floats:
+        return self.matrix @ self.matrix.T
 
+    def forms_at(self, used: Ints) -> list[Form]:
+        return list(dict.fromkeys(self.owners[at] for at in used[1:].tolist()))
 
-def choose_for(
-    table: Table, response: Floats, cross: Floats, forced: Ints, offered: Ints, most: int
-) -> Ints:
-    """The same choice for a response that is not in the table."""
-    moments = sum(table.matrix[0, :, p].astype(float) @ response[p] for p in slices(table.rows))
-    bordered = np.vstack(
-        [np.column_stack([cross, moments]), np.append(moments, response @ response)]
-    )
-    return choose(bordered, np.array([len(cross)]), forced, offered, most)[0]
+    def _with_role(self, role: str, readable: Set[str] | None = None) -> Ints:
+        forms = [form for form in self.table.forms if form.role == role]
+        return positions(form for form in forms if readable is None or form.reads <= readable)
+
+    def _offered(self, readable: Set[str]) -> Ints:
+        return np.append(self._with_role("main", readable), self._with_role("curve", readable))
+
+    def always_kept(self, name: str, readable: Set[str]) -> set[str]:
+        """The columns that need not earn their place: all, if there is room.
+
+        An effect that is left out is drawn as zero. So otherwise the formula's columns stay, and
+        those that predict the holes.
+        """
+        columns = set(readable & self.job.columns.keys())
+        rows = len(self.job.observed_rows(name))
+        width = 1 + sum(self.mains[other].width for other in columns)
+        if self.job.design or not self.job.matters(name):
+            room = min(rows / PLENTY_OF_ROWS, FEW_COEFFICIENTS)
+        else:
+            room = min(rows / LEAST_ROWS, MOST_COEFFICIENTS)
+        if width * self.job.columns[name].width <= room:
+            return columns
+        return (columns & self.job.inside) | self._tell_of_holes(name, columns & self.job.outside)
+
+    def _tell_of_holes(self, name: str, candidates: Set[str]) -> set[str]:
+        if not candidates or not self.job.matters(name):
+            return set()
+        holes = 1.0 * self.job.missing[name]
+        moments = self.matrix @ holes
+        cross = np.block([[self.cross, moments[:, None]], [moments, holes.sum()]])
+        offered = self._offered(candidates)
+        chosen = choose(cross, np.array([len(moments)]), offered[:0], offered, FEW_COEFFICIENTS)
+        return {*form.reads for form in self.forms_at(chosen)}
+
+    def choose(self, name: str, readable: Set[str], kept: Set[str], rows: Ints) -> Ints:
+        """The formula's terms, the main effects kept, and whatever else lowers the BIC."""
+        most = min(len(rows) // LEAST_ROWS, MOST_COEFFICIENTS) // self.job.columns[name].width
+        terms = np.append(self._with_role("term", readable), self._with_role("offset"))
+        forced = np.append(terms, self._with_role("main", kept & readable))
+        offered = self._offered(readable)
+        if name not in self.job.inside and len(forced) > 2 * most:  # too many to fit
+            forced = forced[:0]
+        is_left_out = np.ones(self.table.rows, bool)
+        is_left_out[rows] = False
+        left_out = self.matrix[:, is_left_out]
+        cross = self.cross - left_out @ left_out.T
+        return choose(cross, self.mains[name].positions, forced, offered, most)
+
+    def helpers(self, name: str, candidates: Set[str]) -> set[str]:
+        """The candidates that tell of this column, once the formula's others are known."""
+        if not candidates:
+            return set()
+        known = self.job.inside - {name}
+        chosen = self.choose(name, known | candidates, known, self.job.observed_rows(name))
+        return {*form.reads for form in self.forms_at(chosen)} & candidates
+
+    def analysis_terms(self, unread: Set[str] = frozenset()) -> Ints:
+        """The intercept, the formula's terms that can be told apart, and then any offset."""
+        rows = self.job.observed_rows(self.job.outcome)
+        terms = np.append(0, self._with_role("term", self.job.inside - unread))
+        x = self.matrix[np.ix_(terms, rows)]
+        numbers = np.arange(len(terms))
+        distinct = choose(x @ x.T, numbers[:0], numbers[1:], numbers[:0], len(terms))
+        return np.append(terms[distinct], self._with_role("offset"))
+
+    def choose_beside(
+        self, terms: Ints, response: Floats, readable: Set[str], kept: Set[str], rows: Ints
+    ) -> Ints:
+        """The same choice as `choose`, to go with `analysis_terms`. The offset stays last."""
+        offset = self._with_role("offset")
+        forced = np.append(np.setdiff1d(terms[1:], offset), self._with_role("main", kept))
+        most = min(len(rows) // LEAST_ROWS, MOST_COEFFICIENTS)
+        chosen = choose_for(response, self.matrix[:, rows], forced, self._offered(readable), most)
+        return np.append(chosen, offset)
+
+    def without_doubtful_curves(
+        self, used: Ints, response: Floats, rows: Ints, robust_for: Set[str]
+    ) -> Ints:
+        """A curve must clear a higher bar if it reaches further in the holes than where it was
+        fitted. Unequal noise or a wild value can pass for a curve, so any form of the columns
+        `robust_for`, beyond the formula's own terms, must clear it by a robust test."""
+        needs_robust = self._offered(robust_for)
+        doubtful = np.append(self._with_role("curve"), needs_robust)
+        while (is_doubtful := np.isin(used, doubtful)).any():
+            x = self.matrix[used]
+            fit = LeastSquares.fit(x[None, :, rows], response[None])
+            variances = fit.variances()[0]
+            if (is_robust := np.isin(used, needs_robust)).any():
+                variances[is_robust] = fit.robust_variances()[0, is_robust]
+            evidence = (fit.estimate[0] ** 2 / variances)[is_doubtful]
+            # What each curve adds to the other predictors, in every row.
+            added = (fit.root[0].T @ fit.root[0])[is_doubtful] @ x
+            reach = (added**2).mean(axis=1) / (added[:, rows] ** 2).mean(axis=1)
+            margins = evidence - price(len(rows), 0) - 2 * np.log(np.maximum(reach, 1))
+            if margins.min() > 0:
+                break
+            used = np.delete(used, np.flatnonzero(is_doubtful)[margins.argmin()])
+        return used

@@ -1,0 +1,72 @@
+"""Least squares for every chain at once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats
+
+RIDGE = 1e-12  # for each row, so that a predictor that stops varying in one chain does no harm
+MOST_LEVERAGE = 0.99
+
+
+@dataclass(frozen=True, eq=False)
+class LeastSquares:
+    """`root` is a matrix W such that W'W is the inverse of the predictors' cross-products."""
+
+    x: Floats
+    root: Floats
+    estimate: Floats
+    residuals: Floats
+
+    @classmethod
+    def fit(cls, x: Floats, y: Floats) -> LeastSquares:
+        _, width, rows = x.shape
+        root = np.linalg.inv(np.linalg.cholesky(x @ x.mT + RIDGE * rows * np.eye(width)))
+        centre = y[0].mean()  # taken out first, or a far origin would swamp the digits
+        centred = y - centre
+        estimate = _solve(x, root, centred)
+        residuals = centred - combine(estimate, x)
+        estimate[:, 0] += centre
+        return cls(x, root, estimate, residuals)
+
+    @property
+    def df(self) -> int:
+        _, width, rows = self.x.shape
+        return max(rows - width, 1)
+
+    @property
+    def noise_variance(self) -> Floats:
+        return np.vecdot(self.residuals, self.residuals) / self.df
+
+    def whitened(self) -> tuple[Floats, Floats]:
+        """The predictors made orthonormal, and the residuals as they would be without leverage.
+
+        Each row pulls the fit towards itself. This undoes that, as HC2 standard errors do.
+        """
+        whitened = self.root @ self.x
+        leverage = np.einsum("cpn,cpn->cn", whitened, whitened)
+        return whitened, self.residuals / np.sqrt(1 - np.minimum(leverage, MOST_LEVERAGE))
+
+    def variances(self) -> Floats:
+        """Of the coefficients, if the noise has one spread."""
+        return (self.root**2).sum(axis=1) * self.noise_variance[:, None]
+
+    def robust_variances(self) -> Floats:
+        """The same, whatever its spread."""
+        whitened, residuals = self.whitened()
+        return moments((self.root.mT @ whitened) ** 2, residuals**2)
+
+
+def combine(coefficients: Floats, x: Floats) -> Floats:
+    """Each chain's linear predictor."""
+    return (coefficients[:, None] @ x)[:, 0]
+
+
+def moments(x: Floats, amounts: Floats) -> Floats:
+    """For each chain and predictor, the sum over rows of the predictor times the amount."""
+    return (x @ amounts[:, :, None])[:, :, 0]
+
+
+def _solve(x: Floats, root: Floats, y: Floats) -> Floats:
+    return np.vecmat(np.matvec(root, moments(x, y)), root)

@@ -1,0 +1,36 @@
+"""Signs that a run has gone wrong, or rests on a guess, each as a sentence."""
+
+from collections.abc import Collection, Iterator, Mapping
+
+import numpy as np
+
+from .sampler.run import CAP, Draws
+from .table.columns import Column
+from .table.misread import listed
+
+FAR = 5  # in observed ranges, beyond the observed values
+MOST_NAMED = 20
+
+
+def not_mixed(names: Collection[str], iterations: int | None) -> str:
+    way_out = "leave iterations= out" if iterations else "set iterations="
+    return (
+        f"The chains for {listed(names, MOST_NAMED)} have not mixed in {iterations or CAP} "
+        "iterations. Most likely other columns determine these almost exactly, or they are "
+        f"seldom observed together. Drop a derived column or one of a close pair, or {way_out}."
+    )
+
+
+def far_draws(drawn: Draws, columns: Mapping[str, Column], used: Collection[str]) -> Iterator[str]:
+    for name, values in drawn.values.items():
+        if name not in used or columns[name].levels is not None:
+            continue
+        low = columns[name].observed.min()
+        high = columns[name].observed.max()
+        beyond = np.maximum(low - values, values - high)
+        if beyond.max() > FAR * (high - low):
+            yield (
+                f"Draws of {name!r} reach {values.flat[beyond.argmax()]:.3g}, far outside the "
+                f"observed {low:.3g} to {high:.3g}, so they rest on the model alone. Check for a "
+                "wild value in its predictors."
+            )
