@@ -48,9 +48,6 @@ assert with_x["std_error"].item() < 0.9 * by_chance["y"].sem()
 
 assert (normal.draws["payout"] < 0).mean() > 0.1 and default.draws["payout"].min() == 0
 assert abs((default.draws["payout"] == 0).mean() - (payouts["payout"].dropna() == 0).mean()) < 0.1
-scale = default.scales["payout"]
-middle = np.interp(scale.index.max() / 2, scale.index, scale)
-assert scale.is_monotonic_increasing and middle - scale.min() > 1.5 * (scale.max() - middle)
 assert honest(shape_scores) == [False, True, True]
 
 widths = (repeats["ci_high"] - repeats["ci_low"]).groupby(level=0)

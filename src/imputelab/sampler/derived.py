@@ -18,6 +18,7 @@ SPARE_ROWS = 12  # beyond one for each coefficient, so that chance cannot make a
 MOST_INPUTS = 60
 MOST_ROUNDING = 0.1  # in standard deviations: beyond this, what is unexplained counts as noise
 MARGIN = 1.5  # the coefficients are estimates, so an error may pass the rounding a little
+TIGHT_MARGIN = 1.2
 PRECISION = 1e-6  # in standard deviations, for a column that was not rounded
 RIDGE = 1e-3
 WHOLE = 0.02  # a power this near a whole number is one
@@ -60,12 +61,14 @@ class Rule:
 class Identity:
     """An exact relation, with a rule for each member that the others determine.
 
-    `derived` is the member that is computed whenever it is missing.
+    `derived` is the member that is computed whenever it is missing. It `is_loose` if the derived
+    column's own rounding does not explain its errors, but the rounding of all its members does.
     """
 
     derived: str
     members: frozenset[str]
     rules: Mapping[str, Rule]
+    is_loose: bool
 
 
 def find_identities(columns: Mapping[str, Column], candidates: Sequence[str]) -> list[Identity]:
@@ -204,10 +207,13 @@ def _identity(
     terms, constant = found
     terms.append(Term(target.name, -1.0, is_logged))
     members = {column.name: column for column in [target, *sources]}
+    values = {name: column.values for name, column in members.items()}
     rules = {t.name: rule for t in terms if (rule := _solve_for(t, terms, constant, members))}
     if target.name not in rules or not any(column.holes.size for column in members.values()):
         return None
-    return Identity(target.name, frozenset(members), frozendict(rules))
+    errors_left = response - constant - np.sum([term.of(values) for term in terms[:-1]], axis=0)
+    is_loose = (np.abs(errors_left) > TIGHT_MARGIN * own_error)[np.isfinite(errors_left)].any()
+    return Identity(target.name, frozenset(members), frozendict(rules), bool(is_loose))
 
 
 def _rounding(column: Column, is_logged: bool) -> Floats:

@@ -10,7 +10,7 @@ from ..arrays import Floats, Values
 from ..running import progress
 from ..table.doubts import never_observed
 from .chain import Modes, modes_of, sweep
-from .derived import deduce, find_identities
+from .derived import Identity, deduce, find_identities
 from .forms import OFFSET, all_forms
 from .group import Group, Start
 from .job import Job
@@ -26,7 +26,9 @@ FORGOTTEN = 0.1  # the most memory of its start that a mixed chain has
 AGREED = 1.2  # the greatest R-hat of chains that agree
 PLAIN_WARM_UP = 3  # sweeps
 WEIGHTED_WARM_UP = 7
-LEAST_CHAINS = 4  # fewer, judged alone, would stop whenever they chanced to agree
+LEAST_CHAINS = 4
+ENOUGH_CHAINS = 10
+CHEAP = 16  # further chains are run only while they fill less than a group over this
 # Chains run side by side, which is much faster, in groups of up to this many numbers.
 GROUP_NUMBERS = 1_500_000
 
@@ -47,7 +49,8 @@ def draw_tables(
 ) -> Draws:
     """Run m chains, for `iterations` sweeps or until they have mixed."""
     holes = {name: job.columns[name].holes for name in job.incomplete}
-    identities = find_identities(job.columns, _likeliest_derived_first(job))
+    found = find_identities(job.columns, _likeliest_derived_first(job))
+    identities = [identity for identity in found if _is_believed(job, identity)]
     job = replace(job, columns=deduce(job.columns, identities))
     structure = find_structure(job, identities)
     table, plan = _warm_up(job, structure, stand_ins, rng)
@@ -67,6 +70,14 @@ def _likeliest_derived_first(job: Job) -> list[str]:
     """Columns outside the formula, then those with more holes, then later ones."""
     names = reversed(list(job.columns))
     return sorted(names, key=lambda name: (name in job.inside, -job.columns[name].holes.size))
+
+
+def _is_believed(job: Job, identity: Identity) -> bool:
+    """A little noise looks like the rounding of several columns. So a loose identity is believed
+    only where it could stall the chains, and not if it is what the analysis estimates."""
+    could_stall = len(identity.members.intersection(job.incomplete)) > 1
+    is_analysed = job.outcome in identity.members and identity.members <= job.inside
+    return not identity.is_loose or (could_stall and not is_analysed)
 
 
 def _is_watched(job: Job, name: str) -> bool:
@@ -106,7 +117,11 @@ def _run(
 ) -> Draws:
     """Stop at the first of these lengths at which the watched columns have mixed."""
     is_set = len(lengths) == 1
-    groups = _groups(start, m if is_set else max(m, LEAST_CHAINS), rng)
+    room = _room(start)
+    # A few chains, judged alone, would stop whenever they chanced to agree.
+    chains = m if is_set else max(m, LEAST_CHAINS, min(ENOUGH_CHAINS, room // CHEAP))
+    parts = np.array_split(np.arange(chains), math.ceil(chains / room))
+    groups = [Group(start, len(part), own) for part, own in zip(parts, rng.spawn(len(parts)))]
     # A length that the caller set is reported only if it clearly falls short.
     most_memory = FORGOTTEN**0.5 if is_set else FORGOTTEN
     for length in lengths:
@@ -121,9 +136,8 @@ def _run(
     return Draws(start.plan, values, traces, unmixed)
 
 
-def _groups(start: Start, chains: int, rng: np.random.Generator) -> list[Group]:
+def _room(start: Start) -> int:
+    """How many chains fit in one group."""
     rows = len(next(iter(start.values.values())))
     width = 1 + len(start.values) + sum(form.width for form in start.forms)
-    room = max(GROUP_NUMBERS // (width * max(rows, width)), 1)
-    parts = np.array_split(np.arange(chains), math.ceil(chains / room))
-    return [Group(start, len(part), own) for part, own in zip(parts, rng.spawn(len(parts)))]
+    return max(GROUP_NUMBERS // (width * max(rows, width)), 1)

@@ -45,7 +45,7 @@ class Ordered:
         equal_noise = np.zeros(0, np.intp)
 
         def merit(fit: Ordered) -> float:
-            """Akaike's criterion. Drawn values only repeat the observed ones, so they do not count."""
+            """Akaike's criterion. Draws only repeat the observed values, so they do not count."""
             return is_observed.mean() * fit.log_likelihood - fit.layout.pieces
 
         if support.is_rating:
