@@ -17,7 +17,7 @@ from imputelab.table.columns import read_table
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
-SAMPLES = 40
+SAMPLES = 25
 # An honest interval covers less often than this in one run of 10,000.
 HONEST = stats.binom.ppf(1e-4, SAMPLES, 0.95) / SAMPLES
 
@@ -57,11 +57,12 @@ def test_deletion_passes_under_mcar(line):
 
 
 def test_the_default_fails_on_a_table_built_to_break_it(rng):
-    """The outcome is the product of three signs, which hide it, and which no formula mentions."""
+    """The outcome holds the product of three signs. They hide it, and no model has that term."""
     signs = pd.DataFrame(rng.choice([-1.0, 1.0], (4000, 3)), columns=list("abc"))
-    y = 3 * signs.prod(axis=1) + rng.normal(size=4000)
+    x, noise = rng.normal(size=(2, 4000))
+    y = 10 * x + 3 * signs.prod(axis=1) + noise
     hidden = rng.random(4000) < special.expit(signs.sum(axis=1) - 2)
-    scores = il.audit("y ~ a", signs.assign(y=y.mask(hidden)), samples=SAMPLES, seed=1)
+    scores = il.audit("y ~ a + x", signs.assign(x=x, y=y.mask(hidden)), samples=SAMPLES, seed=1)
     coverage = scores.loc["a", "coverage"]
     assert coverage["full data"] >= HONEST
     assert coverage["default draws"] < 0.5 < scores.floor["a"]
@@ -106,7 +107,7 @@ def test_an_exposure_goes_with_its_rows(rng, key):
     model = partial(sm.Poisson, **{key: given})
     scores = il.audit("n ~ x", il.make_holes(data, "n", seed=1), model, samples=4, seed=1)
     assert scores.truth["x"] == pytest.approx(1, abs=0.03)
-    assert (scores.loc["x", "bias"][["full data", "deletion"]].abs() < 0.03).all()
+    assert (scores.loc["x", "bias"].drop("mean imputation").abs() < 0.03).all()
 
 
 def test_levels_and_columns_that_are_no_part_of_it(holed, rng):

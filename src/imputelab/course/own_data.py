@@ -86,7 +86,7 @@ def methods_paragraph(result: Pooled, sensitivity: str = "") -> Paragraph:
 def _models(result: Pooled) -> Iterator[str]:
     """A sentence for each imputed column of the analysis, and one for those that only helped."""
     checks = result.imputations.diagnostics()
-    models = checks["model" if "model" in checks else "method"]
+    models = checks["model"]
     analysed = [name for name in checks.index if name in result.columns]
     for name in analysed:
         predictors = checks.loc[name, "predictors"] or "no other variable"
