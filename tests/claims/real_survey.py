@@ -6,7 +6,11 @@ assert 1.7 < no_income["under grade 9"] / no_income["college"] < 2.3
 assert data["income"].groupby(data["education"]).mean().idxmin() == "under grade 9"
 assert "education" in checks["predictors"]["income"]
 
-assert (checks["r_hat"][["income", "sbp"]] < 1.15).all()
+longer = il.impute(data, 10, formula, iterations=60, seed=1)
+assert (longer.diagnostics()["r_hat"][["income", "sbp"]] < 1.1).all()
+for column in ["income", "sbp"]:
+    settled, last = longer.traces[column][:, 30:], tables.traces[column][:, -1]
+    assert abs(last.mean() - settled.mean()) < settled.std()
 gaps = checks["imputed_mean"] - checks["observed_mean"]
 assert -0.3 < gaps["income"] < 0 < gaps["sbp"] < 3
 assert data["age"][unmeasured].mean() > data["age"][~unmeasured].mean() + 1
