@@ -11,9 +11,15 @@ from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
 _thread_pools = cache(ThreadpoolController)  # finding the libraries takes milliseconds
-# Once one large array has been freed, glibc keeps the memory of smaller ones for reuse. Until then
-# it hands each temporary array back to the system, which takes a third of the sampler's time.
-np.empty(30_000_000, np.uint8)
+LARGE_ARRAY = 30_000_000  # bytes, just under the most that glibc will learn from
+
+
+def keep_freed_memory() -> None:
+    """Once one large array has been freed, glibc keeps the memory of smaller ones for reuse.
+
+    Until then it hands each temporary array back to the system, which takes a third of the time.
+    """
+    np.empty(LARGE_ARRAY, np.uint8)
 
 
 @contextmanager

@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 
+from .sampler.job import Job
+from .sampler.predictors import has_room
 from .sampler.run import CAP, Draws
 from .table.columns import Column
 from .table.misread import listed
@@ -19,6 +21,21 @@ def not_mixed(names: Collection[str], iterations: int | None) -> str:
         "iterations. Most likely other columns determine these almost exactly, or they are "
         f"seldom observed together. Drop a derived column or one of a close pair, or {way_out}."
     )
+
+
+def left_out(job: Job, drawn: Draws) -> Iterator[str]:
+    """With no formula any column may be wanted later, and a left-out effect is drawn as zero."""
+    if job.design:
+        return
+    drawn_names = dict.fromkeys(step.name for step in drawn.plan.steps)
+    crowded = [
+        n for n in drawn_names if job.matters(n) and not has_room(job, n, job.columns.keys() - {n})
+    ]
+    if crowded:
+        yield (
+            f"The models of {listed(crowded, MOST_NAMED)} have too few rows to hold every column, "
+            "so weak effects are drawn as zero. Give the formula, or keep fewer columns."
+        )
 
 
 def far_draws(drawn: Draws, columns: Mapping[str, Column], used: Collection[str]) -> Iterator[str]:

@@ -16,17 +16,20 @@ from .working import Table
 MOST_TRIES = 10
 
 type Modes = Mapping[Model, Mode | None]
+type Laws = Mapping[Model, Law]
 
 
 def sweep(
-    job: Job, plan: Plan, table: Table, last: Modes, rng: np.random.Generator
+    job: Job, plan: Plan, table: Table, last: Modes, kept: Laws, rng: np.random.Generator
 ) -> dict[Model, Law]:
     """One iteration. It changes the table, and returns the laws that it drew from.
+
+    `last` has each model's last mode, and `kept` any laws that need not be drawn afresh.
 
     Weighting a predictor's draws by the outcome's likelihood makes them compatible with the
     formula (Bartlett, Seaman, White and Carpenter, 2015).
     """
-    laws: dict[Model, Law] = {}
+    laws = dict(kept)
     for step in plan.steps:
         # 1. Draw the parameters of each model that the step needs, once a sweep.
         for model in step.models:
@@ -51,7 +54,7 @@ def sweep(
     return laws
 
 
-def modes_of(laws: Mapping[Model, Law]) -> Modes:
+def modes_of(laws: Laws) -> Modes:
     """Where the next sweep's searches for the parameters start."""
     return {model: law.mode for model, law in laws.items()}
 

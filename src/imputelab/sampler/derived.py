@@ -94,7 +94,10 @@ def find_identities(columns: Mapping[str, Column], candidates: Sequence[str]) ->
             near = closeness[target + len(names) * is_logged].reshape(2, -1).max(axis=0)
             order = [at for at in np.argsort(-near).tolist() if is_free[at]]
             inputs = _observed_together(response, offered, order)
-            if not inputs or not _is_nearly_exact(response, offered[inputs]):
+            if not inputs:
+                continue
+            *_, residuals = _fit(response, offered[inputs], ROWS_FITTED + len(inputs))
+            if not _is_small(residuals, response):  # a quick look rules out nearly all
                 continue
             sources = [usable[names[at]] for at in inputs]
             if found := _identity(usable[names[target]], is_logged, sources, inputs_logged):
@@ -172,8 +175,7 @@ def _fit(response: Floats, inputs: Floats, most_rows: int) -> tuple[Floats, floa
     return slopes, centre - slopes @ centres, residuals
 
 
-def _is_nearly_exact(response: Floats, inputs: Floats) -> bool:
-    *_, residuals = _fit(response, inputs, ROWS_FITTED + len(inputs))
+def _is_small(residuals: Floats, response: Floats) -> bool:
     is_complete = np.isfinite(residuals)
     return bool(residuals[is_complete].std() < MOST_ROUNDING * response[is_complete].std())
 
@@ -192,7 +194,7 @@ def _identity(
         allowed = own_error + np.abs(slopes) @ [errors[column.name] for column in kept]
         is_complete = np.isfinite(residuals)
         is_rounding = (np.abs(residuals) <= MARGIN * allowed)[is_complete].all()
-        if not is_rounding or not _is_nearly_exact(response, inputs):
+        if not is_rounding or not _is_small(residuals, response):
             return None
         return [Term(c.name, slope, inputs_logged) for c, slope in zip(kept, slopes)], constant
 
@@ -232,7 +234,7 @@ def _solve_for(
     column = members[own.name]
     others = [t._replace(coefficient=-t.coefficient / own.coefficient) for t in terms if t != own]
     signed_by = []
-    if own.is_logged and column.observed.min() < 0:
+    if own.is_logged:
         powers = {term.name: term.coefficient for term in others if term.is_logged}
         signed_by = [name for name, power in powers.items() if abs(power % 2 - 1) < WHOLE]
     decimals = decimals_of(column.observed)

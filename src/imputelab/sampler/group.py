@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints, Values
-from .chain import Modes, modes_of, sweep
-from .families.protocol import Law
+from .chain import Laws, Modes, modes_of, sweep
 from .forms import Form
 from .job import Job
-from .plan import Model, Plan
+from .plan import Plan
 from .working import Table
+
+HELPERS_REFIT = 3  # sweeps
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,18 +42,26 @@ class Group:
         table = Table(start.values, start.forms, self.chains)
         for name, draws in self.draws.items():
             table.put(start.holes[name], {name: draws})
+        laws: Laws = {}
         while len(self.history) < sweeps:
-            laws = sweep(start.job, start.plan, table, self.modes, self.rng)
+            laws = sweep(start.job, start.plan, table, self.modes, self._kept(laws), self.rng)
             self.modes = modes_of(laws)
             for name, holes in start.holes.items():
                 self.draws[name] = table.values[name].take(holes, axis=1)
             self.history.append({name: self._signs_now(name, laws) for name in start.holes})
 
+    def _kept(self, laws: Laws) -> Laws:
+        """Columns outside a formula keep their parameters a few sweeps: it saves about a third."""
+        job = self.start.job
+        if not job.design or len(self.history) % HELPERS_REFIT == 0:
+            return {}
+        return {model: law for model, law in laws.items() if model.name in job.outside}
+
     def signs(self, name: str) -> Floats:
         """What is watched of one column: by sign, chain and sweep."""
         return np.dstack([now[name] for now in self.history])
 
-    def _signs_now(self, name: str, laws: Mapping[Model, Law]) -> Floats:
+    def _signs_now(self, name: str, laws: Laws) -> Floats:
         """The mean draw, or the commonest level's share. Then the coefficients: the outcome's if
         they weight this column, or else the total size of its own."""
         draws = self.draws[name]

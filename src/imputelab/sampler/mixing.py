@@ -23,7 +23,7 @@ def r_hat(trace: Floats) -> float:
 
 
 def memory(trace: Floats) -> float:
-    """The share of a chain's start that is left halfway through it.
+    """The share of a chain's start that is left at its end.
 
     It is the correlation from one sweep to the next, compounded. Chains that drift together
     raise it, where they would lower R-hat.
@@ -35,7 +35,7 @@ def memory(trace: Floats) -> float:
     if _is_constant(late):
         return 0.0
     correlation = 1 - np.mean(np.diff(late) ** 2) / (2 * late.var())
-    return float(max(correlation, 0) ** (sweeps / 2))
+    return float(max(correlation, 0) ** sweeps)
 
 
 def _is_constant(trace: Floats) -> bool:

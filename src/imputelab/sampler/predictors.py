@@ -23,6 +23,16 @@ def positions(forms: Iterable[Form]) -> Ints:
     return np.concatenate([np.zeros(0, np.intp), *(form.positions for form in forms)])
 
 
+def has_room(job: Job, name: str, others: Iterable[str]) -> bool:
+    """Whether this column's model can simply take the main effects of all these."""
+    column = job.columns[name]
+    rows = len(column.values) - column.holes.size
+    coefficients = column.width * (1 + sum(job.columns[other].width for other in others))
+    if job.design or not job.matters(name):
+        return coefficients <= min(rows / PLENTY_OF_ROWS, FEW_COEFFICIENTS)
+    return coefficients <= min(rows / LEAST_ROWS, MOST_COEFFICIENTS)
+
+
 class Predictors:
     """Chooses among the forms in one chain's table, and gives their positions.
 
@@ -57,13 +67,7 @@ class Predictors:
         those that predict the holes.
         """
         columns = set(readable & self.job.columns.keys())
-        rows = len(self.job.observed_rows(name))
-        width = 1 + sum(self.mains[other].width for other in columns)
-        if self.job.design or not self.job.matters(name):
-            room = min(rows / PLENTY_OF_ROWS, FEW_COEFFICIENTS)
-        else:
-            room = min(rows / LEAST_ROWS, MOST_COEFFICIENTS)
-        if width * self.job.columns[name].width <= room:
+        if has_room(self.job, name, columns):
             return columns
         return (columns & self.job.inside) | self._tell_of_holes(name, columns & self.job.outside)
 
@@ -123,7 +127,8 @@ class Predictors:
     ) -> Ints:
         """A curve must clear a higher bar if it reaches further in the holes than where it was
         fitted. Unequal noise or a wild value can pass for a curve, so any form of the columns
-        `robust_for`, beyond the formula's own terms, must clear it by a robust test."""
+        `robust_for`, beyond the formula's own terms, must clear it by a robust test, and the
+        more such columns there are, the higher it is."""
         needs_robust = self._offered(robust_for)
         doubtful = np.append(self._with_role("curve"), needs_robust)
         while (is_doubtful := np.isin(used, doubtful)).any():
@@ -136,7 +141,8 @@ class Predictors:
             # What each curve adds to the other predictors, in every row.
             added = (fit.root[0].T @ fit.root[0])[is_doubtful] @ x
             reach = (added**2).mean(axis=1) / (added[:, rows] ** 2).mean(axis=1)
-            margins = evidence - price(len(rows), 0) - 2 * np.log(np.maximum(reach, 1))
+            chances = np.maximum(reach, 1) * np.where(is_robust[is_doubtful], len(robust_for), 1)
+            margins = evidence - price(len(rows), 0) - 2 * np.log(chances)
             if margins.min() > 0:
                 break
             used = np.delete(used, np.flatnonzero(is_doubtful)[margins.argmin()])

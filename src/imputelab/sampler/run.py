@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..arrays import Floats, Values
-from ..running import progress
+from ..running import keep_freed_memory, progress
 from ..table.doubts import never_observed
 from .chain import Modes, modes_of, sweep
 from .derived import Identity, deduce, find_identities
@@ -21,8 +21,8 @@ from .structure import Structure, find_structure
 from .working import Table
 
 CAP = 500
-CHECKPOINTS = (6, 9, 13, 19, 28, 42, 64, 96, 144, 216, 324, CAP)
-FORGOTTEN = 0.1  # the most memory of its start that a mixed chain has
+CHECKPOINTS = (5, 7, 10, 14, 20, 28, 40, 56, 80, 112, 160, 224, 320, CAP)
+FORGOTTEN = 0.05  # the most memory of its start that a mixed chain has
 AGREED = 1.2  # the greatest R-hat of chains that agree
 PLAIN_WARM_UP = 3  # sweeps
 WEIGHTED_WARM_UP = 7
@@ -48,6 +48,7 @@ def draw_tables(
     job: Job, stand_ins: Values, m: int, iterations: int | None, rng: np.random.Generator
 ) -> Draws:
     """Run m chains, for `iterations` sweeps or until they have mixed."""
+    keep_freed_memory()
     holes = {name: job.columns[name].holes for name in job.incomplete}
     found = find_identities(job.columns, _likeliest_derived_first(job))
     identities = [identity for identity in found if _is_believed(job, identity)]
@@ -101,7 +102,7 @@ def _warm_up(
         plan = make_plan(job, structure, table, weighted, is_final=False)
         modes: Modes = {}
         for _ in range(sweeps):
-            modes = modes_of(sweep(job, plan, table, modes, rng))
+            modes = modes_of(sweep(job, plan, table, modes, {}, rng))
 
     # Weights need a good start, so at first every column is drawn straight from the others.
     if not structure.is_one_pass:

@@ -35,9 +35,9 @@ class Line:
     ) -> DrawnMean:
         fit = LeastSquares.fit(x, y)
         whitened, residuals = fit.whitened()
-        move = moments(whitened, residuals * (weights - 1))
+        move = np.matvec(fit.root, moments(x, residuals * (weights - 1)))
         # A few rows' residuals can be small by chance. Never doubt less than normal draws would.
-        robust = moments(np.square(whitened, out=whitened), residuals**2)
+        robust = residuals**2 @ whitened.T**2
         shortfall = np.maximum(fit.noise_variance[:, None] - robust, 0)
         move += np.sqrt(shortfall) * rng.standard_normal(move.shape)
         # The residuals' size is itself an estimate, which makes a normal draw a t draw.

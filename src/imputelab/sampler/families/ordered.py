@@ -45,8 +45,10 @@ class Ordered:
         equal_noise = np.zeros(0, np.intp)
 
         def merit(fit: Ordered) -> float:
-            """Akaike's criterion. Draws only repeat the observed values, so they do not count."""
-            return is_observed.mean() * fit.log_likelihood - fit.layout.pieces
+            """Akaike's criterion for small samples. Draws only repeat what was observed."""
+            count = fit.start.points.size
+            penalty = count * len(observed) / max(len(observed) - count - 1, 1)
+            return is_observed.mean() * fit.log_likelihood - penalty
 
         if support.is_rating:
             best = cls._fit(x, y, Scale.straight(support, 1).bent(y[0]), equal_noise)

@@ -5,6 +5,7 @@ Near donors this is matching, and far from them it extrapolates. Either way it k
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
@@ -13,7 +14,7 @@ from ...arrays import Floats, Ints
 from ..numerics.curves import Ladders
 from ..numerics.least_squares import combine
 from ..numerics.newton import Mode
-from ..numerics.noise import Noise
+from ..numerics.noise import Noise, NormalNoise
 from ..numerics.slicing import Weight
 from .means import Glm, Line
 from .protocol import Cells, Law
@@ -32,6 +33,7 @@ class LocalResiduals:
     mean: Line | Glm
     support: Support
     pool_size: int
+    looks_normal: bool
     name = "local residuals"
 
     @classmethod
@@ -43,7 +45,7 @@ class LocalResiduals:
         pool_size = len(residuals)
         if support.has_an_end or support.heaps.size or _changes_along(predictions, residuals):
             pool_size = min(round(DONORS_PER_ROOT * pool_size**0.5), pool_size)
-        return cls(mean, support, pool_size)
+        return cls(mean, support, pool_size, pool_size == len(y[0]) and _looks_normal(residuals))
 
     def draw(self, x: Floats, y: Floats, last: Mode | None, rng: np.random.Generator) -> Law:
         weights = rng.standard_exponential(y.shape)
@@ -76,9 +78,13 @@ class ResidualsLaw:
         return Donors(self.rows, self.family.pool_size, self.rng)
 
     @cached_property
-    def noise(self) -> Noise:
+    def noise(self) -> Noise | NormalNoise:
+        """Learning a shape costs precision, so noise that looks normal is taken to be."""
         rows = self.rows
-        return Noise(rows.predictions, rows.values - rows.predictions, rows.weights)
+        residuals = rows.values - rows.predictions
+        if self.family.looks_normal:
+            return NormalNoise(residuals, rows.weights)
+        return Noise(rows.predictions, residuals, rows.weights)
 
     def log_likelihood(self, cells: Cells) -> Floats:
         predictions = self.family.mean.predict(cells.scores[0])
@@ -89,23 +95,20 @@ class ResidualsLaw:
         support = self.family.support
         predictions = self.family.mean.predict(cells.scores[0])
         pools = donors.pools(predictions, cells.chain, rng)
-        picks = pools.pick(rng)
-        donated = donors.values[picks]
+        donated = donors.values[pools.picks]
 
         # A pool's mean residual is chance, except so far as the fitted mean is the wrong shape.
-        pool_residual = pools.mean(donors.residuals)
         misfit = donors.misfit.take(cells.chain)
-        target = predictions + misfit * pool_residual
+        target = predictions + misfit * pools.mean_residual
         # Taking out that mean takes this share of the noise's variance too, so it is put back.
         lost = 2 / (donors.pool_size + 1)
         restored = np.sqrt((1 - lost * misfit**2) / (1 - lost))
-        moved = target + restored * (donors.residuals[picks] - pool_residual)
+        moved = target + restored * (donors.residuals[pools.picks] - pools.mean_residual)
 
-        noise_sd = np.sqrt(np.maximum(pools.mean(donors.residuals**2) - pool_residual**2, 0))
-        pool_value = pools.mean(donors.values)
-        moved = _stretched_near_ends(support, moved, donated, pool_value, target, noise_sd)
-        stays = np.isin(donated, support.heaps) & (np.abs(moved - donated) < SMALL_GAP * noise_sd)
-        drawn = support.rounded(np.where(stays, donated, moved), rng.random(len(picks)))
+        moved = _stretched_near_ends(support, pools, donated, target, moved)
+        is_near = np.abs(moved - donated) < SMALL_GAP * pools.noise_sd
+        moved = np.where(is_near & np.isin(donated, support.heaps), donated, moved)
+        drawn = support.rounded(moved, rng.random(len(moved)))
         if support.low > 0:
             drawn[drawn <= 0] = support.low
         return drawn
@@ -130,67 +133,70 @@ def _changes_along(predictions: Floats, residuals: Floats) -> bool:
     return False
 
 
+def _looks_normal(residuals: Floats) -> bool:
+    """By Jarque and Bera's test of the skewness and the tails."""
+    z = (residuals - residuals.mean()) / (residuals.std() or 1)
+    statistic = len(z) * (np.mean(z**3) ** 2 / 6 + (np.mean(z**4) - 3) ** 2 / 24)
+    return bool(special.chdtrc(2, statistic) > CLEARLY)
+
+
 def _stretched_near_ends(
-    support: Support,
-    moved: Floats,
-    donated: Floats,
-    pool_value: Floats,
-    target: Floats,
-    noise_sd: Floats,
+    support: Support, pools: Pools, donated: Floats, target: Floats, moved: Floats
 ) -> Floats:
     """Near a closed end, as with costs, a shift would cross it. Stretch away from it instead."""
-    to_low = pool_value - support.low if support.is_closed_below else np.inf
-    to_high = support.high - pool_value if support.is_closed_above else np.inf
+    to_low = pools.mean_value - support.low if support.is_closed_below else np.inf
+    to_high = support.high - pools.mean_value if support.is_closed_above else np.inf
     distance = np.minimum(to_low, to_high)
-    is_near = (distance > 0) & (distance < NEAR_AN_END * noise_sd)
+    is_near = (distance > 0) & (distance < NEAR_AN_END * pools.noise_sd)
     if not is_near.any():
         return moved
     end = np.where(to_low < to_high, support.low, support.high)
-    stretch = np.maximum((target - end) / (pool_value - end), 0)
+    stretch = np.maximum((target - end) / (pools.mean_value - end), 0)
     return np.where(is_near, end + (donated - end) * stretch, moved)
 
 
 class Donors:
-    """Each chain's rows in the order of their predictions, laid end to end."""
+    """Each chain's rows in the order of their predictions, laid end to end.
+
+    A hole's pool is a run of neighbours, so running totals give any pool's means at once.
+    """
 
     def __init__(self, rows: Rows, pool_size: int, rng: np.random.Generator) -> None:
         chains, self.count = rows.values.shape
         self.pool_size = pool_size
         self.blur = TIE_BREAK * rows.values[0].std()
-        blurred = rows.predictions + self.blur * rng.random(rows.values.shape)
+        blurred = rows.predictions + self.blur * rng.random(self.count)
         order = blurred.argsort(axis=1) + self.count * np.arange(chains)[:, None]
         self.predictions = Ladders(blurred.take(order))
         self.values = rows.values.take(order).ravel()
         self.residuals = self.values - rows.predictions.take(order).ravel()
-        self.weights = rows.weights.take(order).ravel()
-        self.misfit = _misfit(rows.fit_residuals.take(order), self.pool_size)
+        self.misfit = _misfit(rows.fit_residuals.take(order), pool_size)
+        weights = rows.weights.take(order).ravel()
+        amounts = (1, self.values - self.values[0], self.residuals, self.residuals**2)
+        self.totals = [np.cumulative_sum(weights * one, include_initial=True) for one in amounts]
 
     def pools(self, predictions: Floats, chain: Ints, rng: np.random.Generator) -> Pools:
-        """For each prediction, the donors on either side of it."""
+        """For each prediction, the donors on either side of it, and one of them by its weight."""
         places = self.predictions.search(predictions + self.blur * rng.random(len(chain)), chain)
         first = self.count * chain
         starts = (places - self.pool_size // 2).clip(first, first + self.count - self.pool_size)
-        return Pools(starts, starts + self.pool_size, self.weights)
+        stops = starts + self.pool_size
+        weight, value, residual, square = (sums[stops] - sums[starts] for sums in self.totals)
+        running_weight = self.totals[0]
+        points = running_weight[starts] + weight * rng.random(len(starts))
+        picks = np.minimum(running_weight.searchsorted(points, "right"), stops) - 1
+        mean_residual = residual / weight
+        noise_sd = np.sqrt(np.maximum(square / weight - mean_residual**2, 0))
+        return Pools(picks, self.values[0] + value / weight, mean_residual, noise_sd)
 
 
-class Pools:
-    """Runs of neighbouring donors, each donor with its weight."""
+class Pools(NamedTuple):
+    """For each hole: the donor picked, and what its whole pool is like."""
 
-    def __init__(self, starts: Ints, stops: Ints, weights: Floats) -> None:
-        self.starts = starts
-        self.stops = stops
-        self.weights = weights
-        self.running_weight = np.cumulative_sum(weights, include_initial=True)
-        self.totals = self.running_weight[stops] - self.running_weight[starts]
-
-    def pick(self, rng: np.random.Generator) -> Ints:
-        points = self.running_weight[self.starts] + self.totals * rng.random(len(self.starts))
-        picks = self.running_weight.searchsorted(points, "right") - 1
-        return np.minimum(picks, self.stops - 1)
-
-    def mean(self, amounts: Floats) -> Floats:
-        running = np.cumulative_sum(self.weights * amounts, include_initial=True)
-        return (running[self.stops] - running[self.starts]) / self.totals
+    picks: Ints
+    mean_value: Floats
+    mean_residual: Floats
+    noise_sd: Floats
 
 
 def _misfit(residuals: Floats, size: int) -> Floats:

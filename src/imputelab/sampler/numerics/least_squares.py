@@ -40,12 +40,13 @@ class LeastSquares:
         return np.vecdot(self.residuals, self.residuals) / self.df
 
     def whitened(self) -> tuple[Floats, Floats]:
-        """The predictors made orthonormal, and the residuals as they would be without leverage.
+        """The first chain's predictors made orthonormal, and every chain's residuals as they would
+        be if no row pulled the fit towards itself. HC2 standard errors do the same.
 
-        Each row pulls the fit towards itself. This undoes that, as HC2 standard errors do.
+        Chains differ little in their leverages. Using the first one's saves a quarter of a sweep.
         """
-        whitened = self.root @ self.x
-        leverage = np.einsum("cpn,cpn->cn", whitened, whitened)
+        whitened = self.root[0] @ self.x[0]
+        leverage = np.einsum("pn,pn->n", whitened, whitened)
         return whitened, self.residuals / np.sqrt(1 - np.minimum(leverage, MOST_LEVERAGE))
 
     def variances(self) -> Floats:
@@ -55,7 +56,7 @@ class LeastSquares:
     def robust_variances(self) -> Floats:
         """The same, whatever its spread."""
         whitened, residuals = self.whitened()
-        return moments((self.root.mT @ whitened) ** 2, residuals**2)
+        return residuals**2 @ (whitened.T @ self.root[0]) ** 2
 
 
 def combine(coefficients: Floats, x: Floats) -> Floats:

@@ -17,6 +17,15 @@ SMALLEST_STEP = 0.02  # between quantiles, in mean absolute residuals: a tie mus
 SCORES = (-1e3, -30.0, *(step / 4 for step in range(-24, 25)), 30.0, 1e3)
 
 
+class NormalNoise:
+    def __init__(self, residuals: Floats, weights: Floats) -> None:
+        self.variance = np.average(residuals**2, axis=1, weights=weights)
+
+    def log_density(self, y: Floats, predictions: Floats, chain: Ints) -> Floats:
+        """Up to a constant."""
+        return -((y - predictions) ** 2) / (2 * self.variance.take(chain))
+
+
 class Noise:
     """The spread is a smooth function of the prediction. The shape joins a few quantiles."""
 

@@ -16,16 +16,29 @@ TRIALS_PER_CALL = 1000
 MOST_TRIES = 12
 
 
+def _jump(weight: Weight, current: Floats, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    """Offer each value a fresh normal draw, by Metropolis's rule. Returns the weights too.
+
+    It crosses the gap between two peaks, as a square has, which a slice seldom does.
+    """
+    count = len(current)
+    fresh = rng.standard_normal(count)
+    both = weight(np.append(current, fresh), np.tile(np.arange(count), 2))
+    old, new = np.fmax(both, -np.inf).reshape(2, count)
+    is_taken = new > old - rng.standard_exponential(count)
+    return np.where(is_taken, fresh, current), np.where(is_taken, new, old)
+
+
 def slice_draw(weight: Weight, current: Floats, rng: np.random.Generator) -> Floats:
     """Move each value one step, keeping a standard normal density times the weight.
 
     Draw a height under the density at the current value. Then try points that close in on that
     value, until one is above the height.
     """
-    result = current.copy()
     which = np.arange(len(current))
-    density = np.fmax(weight(current, which), -np.inf) - current**2 / 2
-    height = density - rng.standard_exponential(len(which))
+    current, log_weight = _jump(weight, current, rng)
+    result = current.copy()
+    height = log_weight - current**2 / 2 - rng.standard_exponential(len(which))
     high = BRACKET * rng.random(len(which))
     low = high - BRACKET
     for _ in range(MOST_ROUNDS):
