@@ -1,4 +1,4 @@
-"""Designs on whose results no choice in the sampler rests."""
+"""More simulated designs: other families, and columns of other shapes."""
 
 from functools import partial
 
@@ -102,7 +102,7 @@ def rating_as_predictor(rng):
 
 
 GAMMA = partial(sm.GLM, family=sm.families.Gamma(sm.families.links.Log()))
-HELD_OUT = {
+FURTHER = {
     "heavy-tailed noise": design(heavy_tails, "y ~ x", "x", 1),
     "a predictor with two humps": design(two_humps, "y ~ x", "x", 0.5),
     "a score capped at 100": design(capped_score, "I(y == 100) ~ 1", "Intercept", ndtr(-14.5 / 15)),

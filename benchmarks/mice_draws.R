@@ -3,9 +3,9 @@ arguments <- commandArgs(trailingOnly = TRUE)
 data <- read.csv(arguments[1], na.strings = "")
 set.seed(1)
 tables <- lapply(split(data, data$sample), function(one) {
-  if (proc.time()[[1]] > 15) return(NULL)  # text columns can take seconds a sample
   table <- type.convert(one[names(one) != "sample"], as.is = FALSE)
-  drawn <- suppressWarnings(mice::mice(table, printFlag = FALSE))
+  drawn <- try(suppressWarnings(mice::mice(table, printFlag = FALSE)), silent = TRUE)
+  if (inherits(drawn, "try-error")) return(NULL)
   cbind(sample = one$sample[1], mice::complete(drawn, "long"))
 })
 write.csv(do.call(rbind, tables), arguments[2], row.names = FALSE, na = "")

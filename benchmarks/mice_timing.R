@@ -1,4 +1,5 @@
-# Time impute, fit and pool. Arguments: CSV files to read and write, formula, method, repeats.
+# Time impute, fit and pool at m = 20.
+# Arguments: CSV files to read and write, the formula, the method for numbers, and the iterations.
 arguments <- commandArgs(trailingOnly = TRUE)
 data <- read.csv(arguments[1], na.strings = "", stringsAsFactors = TRUE)
 once <- function(table, m, iterations) {
@@ -7,7 +8,6 @@ once <- function(table, m, iterations) {
   fits <- lapply(mice::complete(drawn, "all"), function(one) lm(as.formula(arguments[3]), one))
   summary(mice::pool(fits), conf.int = TRUE)
 }
-for (warm_up in 1:2) once(head(data, 1000), 2, 1)
-seconds <- replicate(as.integer(arguments[5]), system.time(once(data, 20, 10))[["user.self"]])
-version <- as.character(packageVersion("mice"))
-write.csv(data.frame(version, seconds = median(seconds)), arguments[2], row.names = FALSE)
+warm_up <- suppressWarnings(once(head(data, 300), 2, 1))
+time <- suppressWarnings(system.time(once(data, 20, as.integer(arguments[5]))))
+write.csv(data.frame(seconds = time[["user.self"]] + time[["sys.self"]]), arguments[2], row.names = FALSE)

@@ -9,8 +9,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-import imputelab as il
-
 INSTALLED = bool(shutil.which("Rscript"))
 PREFIX = "column_"  # mice's polyreg ignores a predictor that is named y
 
@@ -28,17 +26,20 @@ def run_r(script, data, *arguments):
         return pd.read_csv(made)
 
 
-def coverages(draw, targets, samples=50):
-    """For each target, how often its interval covers after mice's default draws, as text."""
-    streams = np.random.default_rng(1).spawn(samples)
-    given = pd.concat(
-        draw(rng)[1].add_prefix(PREFIX).assign(sample=at) for at, rng in enumerate(streams)
-    )
-    hits, finished = np.zeros(len(targets), int), run_r("mice_draws.R", given).groupby("sample")
-    for _, long in finished:
-        long = long.rename(columns=lambda name: name.removeprefix(PREFIX))
-        tables = [table for _, table in long.groupby(".imp")]
-        for at, target in enumerate(targets):
-            _, low, high = target.interval(il.pool(map(target.plain_fit, tables)))
-            hits[at] += low <= target.truth <= high
-    return [f"{count} of {len(finished)}" for count in hits]
+def units_of(data):
+    """mice stops when its columns differ greatly in size, so it gets them in these units."""
+    return 2 ** np.log2(data.select_dtypes("number").std().replace(0, 1)).round()
+
+
+def completed_tables(samples):
+    """For each table with holes, mice's five completed tables, or none if it stopped."""
+    given = pd.concat(samples, keys=range(len(samples)))
+    units = units_of(given)
+    given[units.index] /= units
+    given = given.add_prefix(PREFIX).assign(sample=given.index.get_level_values(0))
+    long = run_r("mice_draws.R", given).rename(columns=lambda name: name.removeprefix(PREFIX))
+    long[units.index] *= units
+    return [
+        [table for _, table in long[long["sample"] == at].groupby(".imp")]
+        for at in range(len(samples))
+    ]
