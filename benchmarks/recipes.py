@@ -54,8 +54,8 @@ def run_page(rng):
     for cell in json.loads(PAGE.read_bytes())["cells"]:
         if cell["cell_type"] == "code" and cell["id"] != "settings":
             with redirect_stdout(StringIO()), warnings.catch_warnings():
-                # Now and then a simulated count looks like a code for a hole.
-                warnings.filterwarnings("ignore", ".*marks a hole")
+                # Now and then a simulated count raises a doubt, such as being a code.
+                warnings.filterwarnings("ignore", "Column .*'falls'")
                 exec("".join(cell["source"]), variables)
     return variables
 

@@ -85,7 +85,7 @@ def test_the_differences_from_mice_are_as_listed():
     def methods(data, **options):
         return il.impute(data, m=2, seed=1, **options).diagnostics()["method"].to_dict()
 
-    expected = {"codes": "normal", "two": "logistic", "grade": "default"}
+    expected = {"codes": "normal", "two": "logistic", "grade": "multinomial"}
     assert methods(table, method="normal") == expected
     assert methods(table, formula="y ~ C(codes)")["codes"] == "multinomial"
     assert methods(table.astype({"codes": "category"}))["codes"] == "multinomial"
