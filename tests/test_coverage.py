@@ -11,6 +11,8 @@ from scipy import stats
 
 import imputelab as il
 from imputelab.course.treatments import treat
+from imputelab.sampler.families.means import DrawnMean, Line
+from imputelab.sampler.numerics.least_squares import LeastSquares
 
 DESIGNS = STANDARD | HARD
 QUICK = {
@@ -21,17 +23,10 @@ QUICK = {
     "curve where there are no donors": 100,
     "skewed helper column": 100,
     "root of a count": 100,
-    "interaction, holes in x": 30,
-    "binary predictor": 30,
-    "gamma predictor": 30,
-    "logistic": 30,
-    "column outside the formula": 30,
-    "x follows the formula's square": 20,
-    "80 columns of noise": 20,
-    "x again in other units": 20,
-    "unequal noise": 20,
-    "count outcome": 30,
-    "lognormal noise": 50,
+    "interaction, holes in x": 100,
+    "binary predictor": 100,
+    "logistic": 100,
+    "count outcome": 100,
     "a rating with unequal noise": 300,
 }
 
@@ -43,6 +38,17 @@ def test_default_fit_is_unbiased_and_covers(name, samples):
     low, high = stats.binom.interval(0.998, samples, 0.95)
     assert low <= round(row.coverage * samples) <= high
     assert abs(row.bias) < 3.5 * row.bias_mc
+
+
+def test_that_check_fails_draws_that_ignore_the_parameters_uncertainty(monkeypatch):
+    monkeypatch.setattr(Line, "draw", line_at_its_estimate)
+    with pytest.raises(AssertionError):
+        test_default_fit_is_unbiased_and_covers("section 8.4", QUICK["section 8.4"])
+
+
+def line_at_its_estimate(self, x, y, weights, last, rng):
+    fit = LeastSquares.fit(x, y)
+    return DrawnMean(fit.estimate, fit.residuals, None)
 
 
 def test_van_buuren_table_3_1():

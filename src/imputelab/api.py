@@ -54,10 +54,10 @@ def impute(
         `C(x)` makes x categorical. Without it they hold main effects only.
     model : statsmodels class
         sm.OLS, Logit, Probit, Poisson, NegativeBinomial or GLM, or a `functools.partial` of one,
-        such as a GLM with its family. Under Poisson the draws follow that model, if it fits.
+        such as a GLM with its family, or Poisson with `exposure=`. The draws follow that model.
     method : "normal", "pmm" or dict by column, optional
-        For numeric columns. The default draws keep a column's shape. "normal" draws from a
-        Bayesian linear regression, and "pmm" matches among five donors.
+        For numeric columns. The default draws keep a column's mean and shape. "normal" draws
+        from a Bayesian linear regression, and "pmm" matches among five donors.
     iterations : int, optional
         Sweeps per chain. By default the chains run until they have mixed, up to 500 sweeps.
     shift : dict, optional
@@ -154,8 +154,9 @@ def _impute(
     if analysis and needed.intersection(job.incomplete):
         design = Design(analysis.formula, columns, stand_ins)
         check_drawable(design, stand_ins, methods)
-        if will_fit:  # refuse now, not after the run
+        if will_fit or analysis.model is not OLS:  # OLS is also the default for no model at all
             outcome_levels(analysis, design, stand_ins)
+        if will_fit:  # refuse now, not after the run
             check_estimable(design, stand_ins)
         job = Job(usable, methods, analysis, design)
     drawn = draw_tables(job, stand_ins, m, iterations, rng) if job.incomplete else Draws()
@@ -234,7 +235,7 @@ def _notes(
 ) -> list[str]:
     """What the table's owner should know. Chains that have not mixed at the cap are refused."""
     used = needed.union(*map(drawn.plan.reads, needed)) or set(columns)
-    troubles = [*far_draws(drawn, columns, used), *left_out(job, drawn)]
+    troubles = [*far_draws(job, drawn, used), *left_out(job, drawn)]
     if drawn.unmixed:
         troubles.append(not_mixed(drawn.unmixed, iterations))
         if not iterations:

@@ -181,20 +181,24 @@ class Imputations(Sequence[pd.DataFrame]):
             made = {name: values[number] for name, values in derived.items()}
             return filled_values(stored, self.draws, number) | made
 
-        design = Design(formula, columns, first := table(0))
+        first = table(0)
+        design = Design(formula, columns, first)
         varying = any((values != values[0]).any() for values in derived.values())
         if varying or columns.keys() & self.draws.keys():
             check_allowed(analysis, design, first, self)
             check_estimable(design, first)
         pooled = fit_tables(analysis, design, table, self.m)
-        pooled.notes, pooled.imputations = pooled.notes + self.notes, self
+        pooled.notes += self.notes
+        pooled.imputations = self
         return pooled
 
     def _read(self, formula: Formula) -> tuple[dict[str, Column], dict[str, Floats]]:
         """A formula's columns, and for those made by `map` their values in every table."""
-        columns, derived = {}, {}
+        columns = {}
+        derived = {}
         for label in self.mapped[0] if self.mapped else self.data:
-            name, categorical = str(label), str(label) in formula.categorical
+            name = str(label)
+            categorical = name in formula.categorical
             if name not in formula.columns:
                 continue
             if any(changes[label] is not None for changes in self.mapped):

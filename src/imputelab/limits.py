@@ -9,7 +9,7 @@ LIMITS = frozendict(
         "imputations": 10_000,
         "iterations": 10_000,
         "rows times imputations": 100_000_000,
-        "numbers held in memory": 500_000_000,
+        "numbers held in memory": 100_000_000,
     }
 )
 

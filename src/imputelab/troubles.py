@@ -1,13 +1,13 @@
 """Signs that a run has gone wrong, or rests on a guess, each as a sentence."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
+from .arrays import Floats
 from .sampler.job import Job
 from .sampler.predictors import has_room
 from .sampler.run import CAP, Draws
-from .table.columns import Column
 from .table.misread import listed
 
 FAR = 5  # in observed ranges, beyond the observed values
@@ -38,16 +38,26 @@ def left_out(job: Job, drawn: Draws) -> Iterator[str]:
         )
 
 
-def far_draws(drawn: Draws, columns: Mapping[str, Column], used: Collection[str]) -> Iterator[str]:
+def far_draws(job: Job, drawn: Draws, used: Collection[str]) -> Iterator[str]:
     for name, values in drawn.values.items():
-        if name not in used or columns[name].levels is not None:
+        column = job.columns[name]
+        if name not in used or column.levels is not None:
             continue
-        low = columns[name].observed.min()
-        high = columns[name].observed.max()
-        beyond = np.maximum(low - values, values - high)
-        if beyond.max() > FAR * (high - low):
+        seen = _as_analysed(job, name, column.observed)
+        filled = _as_analysed(job, name, values.ravel())
+        beyond = np.maximum(seen.min() - filled, filled - seen.max())
+        if beyond.max() > FAR * np.ptp(seen):
+            low = column.observed.min()
+            high = column.observed.max()
             yield (
                 f"Draws of {name!r} reach {values.flat[beyond.argmax()]:.3g}, far outside the "
                 f"observed {low:.3g} to {high:.3g}, so they rest on the model alone. Check for a "
                 "wild value in its predictors."
             )
+
+
+def _as_analysed(job: Job, name: str, values: Floats) -> Floats:
+    """An outcome is judged on the formula's scale, such as the log's."""
+    if job.design and name == job.outcome:
+        return job.design.outcome({name: values}).reshape(len(values), -1)[:, 0]
+    return values

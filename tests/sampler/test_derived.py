@@ -110,6 +110,14 @@ def test_bounds_between_columns_hold(formula, rng):
         assert (table["wins"] <= table["trials"]).all()
 
 
+def test_a_bound_between_near_copies_drags_neither_down(rng):
+    low = (20 + 5 * rng.normal(size=800)).round(1)
+    data = pd.DataFrame({"low": low, "high": low + rng.poisson(2, 800) / 10})
+    for table in il.impute(hide(data, ["low", "high"], 0.4, rng), 5, iterations=20, seed=1):
+        assert (table["low"] <= table["high"]).all()
+        assert table["low"].mean() == pytest.approx(low.mean(), abs=0.4)
+
+
 REDUNDANT = {
     "a copy": lambda t, noise: 2.54 * t.x,
     "a near copy": lambda t, noise: t.x + 0.02 * noise,

@@ -22,6 +22,10 @@ class Bound(NamedTuple):
     constant: int = 0
     sign: int = 1
 
+    @property
+    def names(self) -> set[str]:
+        return {self.lower, self.upper}
+
     def holds(self, values: Values) -> np.ndarray:
         """It does where either value is missing."""
         return ~(values[self.lower] > self.constant + self.sign * values[self.upper])

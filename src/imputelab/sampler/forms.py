@@ -20,6 +20,7 @@ RANK_KNOTS = 25
 BENDS = (0.15, 0.5, 0.85)  # the quantiles at which a line may bend
 SKEWED = 0.97  # with a lower correlation between values and ranks, the ranks are worth offering
 TAIL = 0.02  # the share of values at each end that could be wild
+MARGIN = 0.5  # how many ranges beyond the observed values a draw still counts as a predictor
 WILD = 10  # a wild value is this many times as far from the median as the next one
 
 
@@ -110,13 +111,19 @@ def _between(low: float, high: float, numbers: Floats) -> Floats:
 
 
 def _tame_range(observed: Floats) -> tuple[float, float]:
-    """One wild value, such as a 999, must not throw another column's draw as far."""
+    """One wild value, such as a 999, must not throw another column's draw as far.
+
+    Nor must a far draw, or two columns could feed each other's curves and run away.
+    """
     median = np.median(observed)
     distances = np.unique(np.abs(observed - median))
     tail = distances[-2 - int(TAIL * len(distances)) :]
     jumps = np.flatnonzero((tail[:-1] > 0) & (tail[1:] > WILD * tail[:-1]))
     reach = 2 * tail[jumps[0]] if jumps.size else np.inf
-    return median - reach, median + reach
+    margin = MARGIN * np.ptp(observed)
+    low = max(median - reach, observed.min() - margin)
+    high = min(median + reach, observed.max() + margin)
+    return low, high
 
 
 def _standardised(

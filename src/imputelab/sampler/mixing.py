@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Floats
 
 SHORTEST_TRACE = 4
-CONSTANT = 1e-9  # a trace that varies by less than this share of its size does not vary
+CONSTANT = 1e-14  # a trace that varies by less than this share of its size varies by rounding alone
 
 
 def r_hat(trace: Floats) -> float:

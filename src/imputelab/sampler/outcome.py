@@ -6,6 +6,7 @@ lazy from statsmodels.genmod import families
 from ..arrays import Floats
 from .families.binary import Binary
 from .families.counts import Counts
+from .families.levels import Levels
 from .families.matching import Matching
 from .families.means import Glm, Line
 from .families.normal import Normal
@@ -27,18 +28,23 @@ class Outcome:
         self.transform = self._learn_transform()
         observed = self.column.observed
         self.y = (self.transform(observed) if self.transform else observed)[None]
-        self.is_binary = not self.analysis.is_count and ((self.y == 0) | (self.y == 1)).all()
+        self.is_binary = bool(((self.y == 0) | (self.y == 1)).all())
+        self.is_multinomial = self.column.levels is not None and not self.is_binary
 
     def family(self, x: Floats) -> Family:
         if self.method == "pmm" and self.column.holes.size:
             return Matching()
+        if self.is_multinomial:
+            return Levels.learn(x, self.column.observed[None], len(self.column.distinct[0]))
         family = self._on_formulas_scale(x)
         return Transformed(family, self.transform) if self.transform else family
 
     def has_likelihood(self, x: Floats) -> bool:
         """Whether its model could be the truth, and not only an account of the mean."""
-        if not self._is_straight() or self.is_binary:
+        if self.is_multinomial or not self._is_straight():
             return True
+        if self.is_binary:
+            return False
         family = self._on_formulas_scale(x)
         return not (isinstance(family, LocalResiduals) and family.support.has_an_end)
 
@@ -58,7 +64,8 @@ class Outcome:
         if self.is_binary:
             return Binary(mean)
         if self.analysis.is_count and not (self.y % 1).any():
-            return Counts(mean, 1 if self.analysis.options.get("loglike_method") == "nb1" else 2)
+            power = 1 if self.analysis.options.get("loglike_method") == "nb1" else 2
+            return Counts.learn(x, self.y, mean, power)
         return LocalResiduals.learn(x, self.y, mean)
 
     def _is_straight(self) -> bool:
@@ -69,11 +76,11 @@ class Outcome:
     def _mean(self, x: Floats) -> Line | Glm:
         family = self.analysis.family
         has_offset = self.analysis.offset is not None
-        if self.is_binary and not self.analysis.is_binary:
+        if self.is_binary and not (self.analysis.is_binary or self.analysis.is_count):
             family = families.Binomial()  # a straight line could leave the range of a chance
         elif self._is_straight() and not has_offset:
             return Line()
-        return Glm.learn(x, self.y, family, has_offset, bool(self.is_binary))
+        return Glm.learn(x, self.y, family, has_offset, self.is_binary)
 
     def _learn_transform(self) -> Transform | None:
         """From the column's values to the numbers that the analysis fits, if they differ."""

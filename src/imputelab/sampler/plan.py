@@ -29,12 +29,14 @@ class Step:
     """Redraw some holes from `model`, and then compute the cells that `rules` give.
 
     With `weighted_by`, the outcome's model, a value is favoured as far as it explains the outcome.
+    The `unread` columns are missing in these rows too, and are redone afterwards.
     """
 
     model: Model
     rows: Ints
+    unread: frozenset[str]
+    rules: tuple[Rule, ...]
     weighted_by: Model | None = None
-    rules: tuple[Rule, ...] = ()
 
     @property
     def name(self) -> str:

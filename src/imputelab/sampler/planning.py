@@ -69,13 +69,13 @@ def make_plan(
     for turn in structure.turns:
         own = model(turn.name, turn.unread)
         if turn.name not in weighted:
-            steps.append(Step(own, turn.rows, None, turn.rules))
+            steps.append(Step(own, turn.rows, turn.unread, turn.rules))
             continue
         outcome = model(job.outcome, structure.redundant & structure.partners(job.outcome))
         # A missing outcome says nothing, and it will be drawn next.
         has_outcome = ~job.missing[job.outcome][turn.rows]
-        steps.append(Step(own, turn.rows[has_outcome], outcome, turn.rules))
-        steps.append(Step(own, turn.rows[~has_outcome], None, turn.rules))
+        steps.append(Step(own, turn.rows[has_outcome], turn.unread, turn.rules, outcome))
+        steps.append(Step(own, turn.rows[~has_outcome], turn.unread, turn.rules))
     rules = tuple(*identity.rules.values() for identity in structure.identities)
     return Plan(tuple(step for step in steps if step.rows.size), structure.bounds, rules)
 
@@ -141,11 +141,15 @@ def _outcome_model(
     """The analysis's own model, with any helpers and clear curves beside its terms."""
     outcome = Outcome(job)
     rows = job.observed_rows(job.outcome)
-    terms = predictors.analysis_terms(unread)
-    response = outcome.working_response(predictors.table.predictors(terms, rows))
     kept = (kept | predictors.always_kept(job.outcome, readable)) & job.outside
-    used = predictors.choose_beside(terms, response, readable, kept, rows)
-    used = predictors.without_doubtful_curves(used, response, rows, robust_for=job.inside)
+    if outcome.is_multinomial:
+        readable |= job.inside - unread - {job.outcome}
+        used = predictors.choose(job.outcome, readable, kept, rows)
+    else:
+        terms = predictors.analysis_terms(unread)
+        response = outcome.working_response(predictors.table.predictors(terms, rows))
+        used = predictors.choose_beside(terms, response, readable, kept, rows)
+        used = predictors.without_doubtful_curves(used, response, rows, robust_for=job.inside)
     family = outcome.family(predictors.table.predictors(used, rows))
     return _described(predictors, job.outcome, family, used, rows)
 

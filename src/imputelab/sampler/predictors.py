@@ -5,15 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, slices
 from .forms import Form
 from .job import Job
 from .numerics.least_squares import LeastSquares
-from .numerics.selection import choose, choose_for, price
+from .numerics.selection import choose, price
 from .working import Table
 
 LEAST_ROWS = 3  # for each coefficient
 MOST_COEFFICIENTS = 400
+SMALLEST_MODEL = 4  # coefficients that any table has room for, if two rows are left for the noise
 # Given a formula, the columns outside it are all kept only where that costs little.
 PLENTY_OF_ROWS = 15
 FEW_COEFFICIENTS = 30
@@ -28,6 +29,8 @@ def has_room(job: Job, name: str, others: Iterable[str]) -> bool:
     column = job.columns[name]
     rows = len(column.values) - column.holes.size
     coefficients = column.width * (1 + sum(job.columns[other].width for other in others))
+    if coefficients <= min(SMALLEST_MODEL, rows - 2):
+        return True
     if job.design or not job.matters(name):
         return coefficients <= min(rows / PLENTY_OF_ROWS, FEW_COEFFICIENTS)
     return coefficients <= min(rows / LEAST_ROWS, MOST_COEFFICIENTS)
@@ -75,25 +78,39 @@ class Predictors:
         if not candidates or not self.job.matters(name):
             return set()
         holes = 1.0 * self.job.missing[name]
-        moments = self.matrix @ holes
-        cross = np.block([[self.cross, moments[:, None]], [moments, holes.sum()]])
+        rows = np.arange(len(holes))
         offered = self._offered(candidates)
-        chosen = choose(cross, np.array([len(moments)]), offered[:0], offered, FEW_COEFFICIENTS)
+        chosen = self._choose_for(holes, rows, offered[:0], offered, FEW_COEFFICIENTS)
         return {*form.reads for form in self.forms_at(chosen)}
 
     def choose(self, name: str, readable: Set[str], kept: Set[str], rows: Ints) -> Ints:
         """The formula's terms, the main effects kept, and whatever else lowers the BIC."""
         most = min(len(rows) // LEAST_ROWS, MOST_COEFFICIENTS) // self.job.columns[name].width
         terms = np.append(self._with_role("term", readable), self._with_role("offset"))
-        forced = np.append(terms, self._with_role("main", kept & readable))
+        # Main effects come first: they are tamed, and a term that only repeats one then drops out.
+        forced = np.append(self._with_role("main", kept & readable), terms)
         offered = self._offered(readable)
         if name not in self.job.inside and len(forced) > 2 * most:  # too many to fit
             forced = forced[:0]
-        is_left_out = np.ones(self.table.rows, bool)
-        is_left_out[rows] = False
-        left_out = self.matrix[:, is_left_out]
-        cross = self.cross - left_out @ left_out.T
-        return choose(cross, self.mains[name].positions, forced, offered, most)
+        return choose(self._cross_in(rows), self.mains[name].positions, forced, offered, most)
+
+    def _cross_in(self, rows: Ints) -> Floats:
+        others = np.delete(np.arange(self.table.rows), rows)
+        cross = self.cross.copy()
+        for part in slices(len(others)):
+            left_out = self.matrix[:, others[part]]
+            cross -= left_out @ left_out.T
+        return cross
+
+    def _choose_for(
+        self, response: Floats, rows: Ints, forced: Ints, offered: Ints, most: int
+    ) -> Ints:
+        """For a response in these rows that is not among the forms."""
+        in_every_row = np.zeros(self.table.rows)
+        in_every_row[rows] = response
+        moments = self.matrix @ in_every_row
+        cross = np.block([[self._cross_in(rows), moments[:, None]], [moments, response @ response]])
+        return choose(cross, np.array([len(moments)]), forced, offered, most)
 
     def helpers(self, name: str, candidates: Set[str]) -> set[str]:
         """The candidates that tell of this column, once the formula's others are known."""
@@ -119,7 +136,7 @@ class Predictors:
         offset = self._with_role("offset")
         forced = np.append(np.setdiff1d(terms[1:], offset), self._with_role("main", kept))
         most = min(len(rows) // LEAST_ROWS, MOST_COEFFICIENTS)
-        chosen = choose_for(response, self.matrix[:, rows], forced, self._offered(readable), most)
+        chosen = self._choose_for(response, rows, forced, self._offered(readable), most)
         return np.append(chosen, offset)
 
     def without_doubtful_curves(

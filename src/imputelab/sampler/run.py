@@ -101,7 +101,7 @@ def _warm_up(
     def settle(weighted: frozenset[str], sweeps: int) -> None:
         plan = make_plan(job, structure, table, weighted, is_final=False)
         modes: Modes = {}
-        for _ in range(sweeps):
+        for _ in progress(range(sweeps), sweeps, "Warming up"):
             modes = modes_of(sweep(job, plan, table, modes, {}, rng))
 
     # Weights need a good start, so at first every column is drawn straight from the others.

@@ -32,7 +32,9 @@ class Trials:
         self.table = table
         self.step = step
         self.changing = {step.name, *(rule.name for rule in step.rules)}
-        self.bounds = [b for b in plan.bounds if self.changing & {b.lower, b.upper}]
+        # A bound with a cell that is about to be redrawn would only ratchet this one along.
+        stale = step.unread - self.changing
+        self.bounds = [b for b in plan.bounds if b.names & self.changing and not b.names & stale]
         self.domains = _domains(job, self.changing)
 
     @cached_property
@@ -41,7 +43,7 @@ class Trials:
         names = {*form.reads for form in self.table.reading(self.changing)}
         names |= self.job.inside if self.domains else set()
         names |= {*rule.inputs for rule in self.step.rules}
-        names |= {*(bound.lower, bound.upper) for bound in self.bounds}
+        names |= {*bound.names for bound in self.bounds}
         return self.table.cells(names - self.changing, self.step.rows)
 
     def rows_with(self, trial: Floats, which: Ints) -> dict[str, Floats]:
@@ -92,7 +94,7 @@ class Trials:
             within = outcome.predictors - form.start
             own = np.flatnonzero((within >= 0) & (within < form.width))
             if own.size:
-                moving.append((form, within[own], steady[:, 0, own].T))
+                moving.append((form, within[own], steady[:, :, own].T))
                 steady[:, :, own] = 0
         cells = cells_of(self.table, outcome, steady, self.step.rows)
 
@@ -102,7 +104,7 @@ class Trials:
             tried = cells.take(which)
             for form, parts, coefficients in moving:
                 for slopes, numbers in zip(coefficients, form.encode(values)[parts]):
-                    tried.scores[0] += slopes.take(tried.chain) * numbers
+                    tried.scores[:] += slopes.take(tried.chain, axis=1) * numbers
             return np.where(is_undefined, np.nan, cast(OutcomeLaw, law).log_likelihood(tried))
 
         return log_likelihood

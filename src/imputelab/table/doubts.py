@@ -82,7 +82,8 @@ def never_observed(column: Column, others: Collection[Column]) -> list[str]:
         absent = values[beyond_chance & ~np.isin(values, other.values[seen])]
         if absent.size:
             said.append(
-                f"is never observed where {other.name!r} is {listed(other.decode(absent))}: if it "
+                f"is never observed where {other.name!r} is {listed(other.decode(absent))}, so "
+                "the draws assume that those rows are like the rest: if it "
                 "does not apply there, give it a value such as 0 or 'none', or drop those rows"
             )
     return said

@@ -12,6 +12,7 @@ from ..numerics.slicing import Weight
 from .means import Glm
 from .protocol import Cells, Law
 
+CLEARLY = 0.05  # a p-value
 DISPERSION_STEPS = 8
 LEAST_DISPERSION = 1e-8  # as good as Poisson
 LEAST_MEAN = 1e-10
@@ -24,13 +25,24 @@ class Counts:
 
     mean: Glm
     power: int
+    is_dispersed: bool
     name = "count regression"
+
+    @classmethod
+    def learn(cls, x: Floats, y: Floats, mean: Glm, power: int) -> Counts:
+        """From a single chain. Extra variance that Pearson's test cannot see is left out, since
+        its estimate can only err upwards."""
+        residuals = mean.residuals(x, y)
+        statistic = np.sum(residuals**2 / _bounded(y - residuals))
+        return cls(mean, power, special.chdtrc(max(y.size - x.shape[1], 1), statistic) < CLEARLY)
 
     def draw(self, x: Floats, y: Floats, last: Mode | None, rng: np.random.Generator) -> Law:
         weights = rng.standard_exponential(y.shape)
         drawn = self.mean.draw(x, y, weights, last, rng)
         means = _bounded(self.mean.predict(combine(drawn.coefficients, x)))
-        alpha = dispersion(y, means, weights, self.power)
+        alpha = np.full(len(y), LEAST_DISPERSION)
+        if self.is_dispersed:
+            alpha = dispersion(y, means, weights, self.power)
         return CountsLaw(drawn.coefficients[:, None], drawn.mode, self, alpha)
 
 

@@ -66,6 +66,10 @@ class LevelsLaw:
         running = chances.cumsum(axis=0)
         return (running < rng.random(len(which)) * running[-1]).sum(axis=0, dtype=float)
 
+    def log_likelihood(self, cells: Cells) -> Floats:
+        own = cells.values.astype(np.intp)
+        return np.log(chances_of(cells.scores)[own, np.arange(len(own))])
+
 
 def chances_of(scores: Floats) -> Floats:
     """The chance of each level, along the last axis but one. Level 0 is the baseline."""

@@ -36,13 +36,16 @@ class Line:
         fit = LeastSquares.fit(x, y)
         whitened, residuals = fit.whitened()
         move = np.matvec(fit.root, moments(x, residuals * (weights - 1)))
-        # A few rows' residuals can be small by chance. Never doubt less than normal draws would.
         robust = residuals**2 @ whitened.T**2
-        shortfall = np.maximum(fit.noise_variance[:, None] - robust, 0)
-        move += np.sqrt(shortfall) * rng.standard_normal(move.shape)
+        move += _top_up(robust, fit.noise_variance) * rng.standard_normal(move.shape)
         # The residuals' size is itself an estimate, which makes a normal draw a t draw.
         move *= np.sqrt(fit.df / rng.chisquare(fit.df, (len(x), 1)))
         return DrawnMean(fit.estimate + np.vecmat(move, fit.root), fit.residuals, None)
+
+
+def _top_up(robust: Floats, noise_variance: Floats) -> Floats:
+    """A few rows' residuals can be small by chance. Never doubt less than normal draws would."""
+    return np.sqrt(np.maximum(noise_variance[:, None] - robust, 0))
 
 
 @dataclass(frozen=True, eq=False)

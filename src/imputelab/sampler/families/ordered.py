@@ -94,7 +94,8 @@ class Ordered:
         """The learned scale at some of these sorted values."""
         shown = values[np.unique(np.linspace(0, len(values) - 1, POINTS_SHOWN).astype(int))]
         rises = self.start.points[:, self.layout.rises]
-        intervals = self.scale.locate(shown).on_scale(rises, np.zeros(1, np.intp))
+        with np.errstate(all="ignore"):  # the log of a closed end's zero
+            intervals = self.scale.locate(shown).on_scale(rises, np.zeros(1, np.intp))
         return pd.Series(intervals.centre, shown)
 
     def draw(self, x: Floats, y: Floats, last: Mode | None, rng: np.random.Generator) -> Law:

@@ -100,10 +100,8 @@ class ResidualsLaw:
         # A pool's mean residual is chance, except so far as the fitted mean is the wrong shape.
         misfit = donors.misfit.take(cells.chain)
         target = predictions + misfit * pools.mean_residual
-        # Taking out that mean takes this share of the noise's variance too, so it is put back.
-        lost = 2 / (donors.pool_size + 1)
-        restored = np.sqrt((1 - lost * misfit**2) / (1 - lost))
-        moved = target + restored * (donors.residuals[pools.picks] - pools.mean_residual)
+        noise = donors.residuals[pools.picks] - pools.mean_residual
+        moved = target + _restoring_factor(donors.pool_size, misfit) * noise
 
         moved = _stretched_near_ends(support, pools, donated, target, moved)
         is_near = np.abs(moved - donated) < SMALL_GAP * pools.noise_sd
@@ -138,6 +136,12 @@ def _looks_normal(residuals: Floats) -> bool:
     z = (residuals - residuals.mean()) / (residuals.std() or 1)
     statistic = len(z) * (np.mean(z**3) ** 2 / 6 + (np.mean(z**4) - 3) ** 2 / 24)
     return bool(special.chdtrc(2, statistic) > CLEARLY)
+
+
+def _restoring_factor(pool_size: int, misfit: Floats) -> Floats:
+    """Taking out a pool's mean takes some of the noise's variance too. This puts it back."""
+    lost = 2 / (pool_size + 1)
+    return np.sqrt((1 - lost * misfit**2) / (1 - lost))
 
 
 def _stretched_near_ends(
