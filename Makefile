@@ -6,7 +6,7 @@ UV := _build/uv/bin/uv
 # Notebook kernels are found on PATH.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-SOURCES := book notebooks src _config.yml _toc.yml constraints.txt
+SOURCES := benchmarks/page.py benchmarks/results book notebooks src _config.yml _toc.yml constraints.txt
 # Dated when the last good build began.
 BUILT := _build/built
 

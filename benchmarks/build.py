@@ -7,7 +7,9 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import pandas as pd
 import psutil
+import results
 
 ROOT = Path(__file__).parents[1]
 
@@ -39,10 +41,9 @@ with tempfile.TemporaryDirectory() as folder:
     total = time.perf_counter() - start
     if build.returncode:
         sys.exit(log.read_text())
-    print("| Notebook | Seconds | Peak memory, MB | Page, MB |\n|---|---|---|---|")
-    for name, seconds in re.findall(
-        r"([\w-]+)\.ipynb: Executed notebook in (\S+)", log.read_text()
-    ):
+    timed = re.findall(r"([\w-]+)\.ipynb: Executed notebook in (\S+)", log.read_text())
+    rows = [("the whole build", total, max(peaks.values()), None)]
+    for name, seconds in timed:
         weight = page_megabytes(Path(folder, "_build/html/notebooks", f"{name}.html"))
-        print(f"| {name} | {float(seconds):.0f} | {peaks[name]:.0f} | {weight:.2f} |")
-    print(f"\nClean build: {total:.0f} s")
+        rows.append((name, float(seconds), peaks[name], weight))
+    results.save("build", pd.DataFrame(rows, columns=["page", "seconds", "memory_mb", "page_mb"]))

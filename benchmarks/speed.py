@@ -47,7 +47,7 @@ def mice_seconds(table, method):
     return rival.run_r("mice_timing.R", data, table.formula, method, ITERATIONS)["seconds"].item()
 
 
-def main(mice_seconds=mice_seconds):
+def main():
     our_seconds(TABLES[0], "normal")  # loads the libraries
     rows = []
     for at, table in enumerate(TABLES):
