@@ -28,3 +28,10 @@ addEventListener("DOMContentLoaded", () => {
   // Or the browser may show a notebook's JSON instead of saving it.
   for (const link of document.querySelectorAll("a.btn-download-source-button")) link.download = "";
 });
+
+// A fold's generic label would hide its visible words from a screen reader or voice control.
+document.addEventListener("DOMContentLoaded", () => {
+  for (const summary of document.querySelectorAll("details.hide > summary[aria-label]")) {
+    summary.removeAttribute("aria-label");
+  }
+});
