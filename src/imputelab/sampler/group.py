@@ -51,7 +51,7 @@ class Group:
             self.history.append({name: self._signs_now(name, laws) for name in start.holes})
 
     def _kept(self, laws: Laws) -> Laws:
-        """Columns outside a formula keep their parameters a few sweeps: it saves about a third."""
+        """Columns outside a formula keep their parameters for a few sweeps, to save time."""
         job = self.start.job
         if not job.design or len(self.history) % HELPERS_REFIT == 0:
             return {}

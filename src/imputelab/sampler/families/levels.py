@@ -33,7 +33,7 @@ class Levels:
         # The prior is on each level's distance from the mean level, so the baseline is no matter.
         between = 2 * (np.eye(count - 1) - 1 / count) / PRIOR_SD**2
         prior = np.kron(between, weak_prior(x[0])).astype(float, copy=False)
-        start, _ = Posterior(_Likelihood.of(x, y, count), prior).climb(point.reshape(1, -1))
+        start = Posterior(_Likelihood.of(x, y, count), prior).climb(point.reshape(1, -1))
         return cls(count, prior, start)
 
     @property

@@ -72,12 +72,12 @@ class Glm:
             likelihood = replace(likelihood, scale=scale)
             information = likelihood.information(likelihood.predict(point)).mean()
             prior *= information / y.size
-        start, _ = Posterior(likelihood, prior).climb(point)
+        start = Posterior(likelihood, prior).climb(point)
         if not is_binary:
             means = likelihood.predict(start.points)
             scale = float(np.mean((y - means) ** 2 / family.variance(means)))
             likelihood = replace(likelihood, scale=max(scale, 1e-9 * likelihood.scale))
-            start, _ = Posterior(likelihood, prior).climb(start.points)
+            start = Posterior(likelihood, prior).climb(start.points)
         return cls(family, has_offset, likelihood.scale, prior, start)
 
     def predict(self, scores: Floats) -> Floats:

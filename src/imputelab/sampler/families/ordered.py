@@ -80,7 +80,7 @@ class Ordered:
         prior[layout.rises, layout.rises] = np.diag(0.5 / np.maximum(rises[0] ** 2 / noise, 1))
         unexplained = min(noise / base.var(), 1)
         prior[layout.line, layout.line] = weak_prior(x[0]) * unexplained / EFFECT_PRIOR_SD**2
-        start, _ = Posterior(likelihood, prior, layout.pieces).climb(point)
+        start = Posterior(likelihood, prior, layout.pieces).climb(point)
         return cls(scale, layout, prior, start, likelihood.height(start.points))
 
     def _spread_predictors(self, x: Floats, y: Floats) -> Ints:

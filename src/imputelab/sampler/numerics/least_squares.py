@@ -43,7 +43,7 @@ class LeastSquares:
         """The first chain's predictors made orthonormal, and every chain's residuals as they would
         be if no row pulled the fit towards itself. HC2 standard errors do the same.
 
-        Chains differ little in their leverages. Using the first one's saves a quarter of a sweep.
+        Chains differ little in their leverages. Finding each one's own took a tenth of the time.
         """
         whitened = self.root[0] @ self.x[0]
         leverage = np.einsum("pn,pn->n", whitened, whitened)

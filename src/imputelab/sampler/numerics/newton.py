@@ -54,8 +54,8 @@ class Posterior:
     prior: Floats
     positive: int = 0
 
-    def climb(self, point: Floats) -> tuple[Mode, float]:
-        """A single chain's mode, and the height there."""
+    def climb(self, point: Floats) -> Mode:
+        """A single chain's mode."""
         best = -np.inf
         step = np.zeros_like(point)
         root = np.eye(len(self.prior))
@@ -71,9 +71,8 @@ class Posterior:
             step, size = self._step(Mode(point, root[None]))
             point = point + step
             if size.item() < ARRIVED:
-                best += size.item() / 2
                 break
-        return Mode(point, root[None]), best
+        return Mode(point, root[None])
 
     def follow(self, last: Mode, chains: int) -> Mode:
         """Each chain's mode, given the last one.
@@ -90,7 +89,7 @@ class Posterior:
             roots = roots.copy()
         for chain in far.tolist():
             alone = Posterior(self.likelihood.of_chain(chain), self.prior, self.positive)
-            mode, _ = alone.climb(points[[chain]])
+            mode = alone.climb(points[[chain]])
             moved[chain] = mode.points[0]
             roots[chain] = mode.roots[0]
         return Mode(moved, roots)
