@@ -21,7 +21,7 @@ from .sampler.job import Job
 from .sampler.run import Draws, draw_tables
 from .table.columns import Column, column_names, read_table
 from .table.formula import Design, Formula, read_formula
-from .troubles import far_draws, left_out, not_mixed
+from .troubles import apart, far_draws, left_out, not_mixed
 
 type Method = str | Mapping[Any, str] | None
 # An `ordered` flag is often set by the file's reader, not its owner, so the draws do not trust it.
@@ -235,7 +235,7 @@ def _notes(
 ) -> list[str]:
     """What the table's owner should know. Chains that have not mixed at the cap are refused."""
     used = needed.union(*map(drawn.plan.reads, needed)) or set(columns)
-    troubles = [*far_draws(job, drawn, used), *left_out(job, drawn)]
+    troubles = [*far_draws(job, drawn, used), *left_out(job, drawn), *apart(drawn)]
     if drawn.unmixed:
         troubles.append(not_mixed(drawn.unmixed, iterations))
         if not iterations:

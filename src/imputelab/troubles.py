@@ -7,7 +7,7 @@ import numpy as np
 from .arrays import Floats
 from .sampler.job import Job
 from .sampler.predictors import has_room
-from .sampler.run import CAP, Draws
+from .sampler.run import AGREED, CAP, Draws
 from .table.misread import listed
 
 FAR = 5  # in observed ranges, beyond the observed values
@@ -21,6 +21,16 @@ def not_mixed(names: Collection[str], iterations: int | None) -> str:
         "iterations. Most likely other columns determine these almost exactly, or they are "
         f"seldom observed together. Drop a derived column or one of a close pair, or {way_out}."
     )
+
+
+def apart(drawn: Draws) -> Iterator[str]:
+    """Pooling counts the chains' disagreement, so this is no reason to refuse them."""
+    if drawn.apart:
+        yield (
+            f"The chains for {listed(drawn.apart, MOST_NAMED)} settled in different places (R-hat "
+            f"above {AGREED}), so the data say little about some of those holes. Look at "
+            "il.plot_traces, and try fewer columns."
+        )
 
 
 def left_out(job: Job, drawn: Draws) -> Iterator[str]:
@@ -57,7 +67,7 @@ def far_draws(job: Job, drawn: Draws, used: Collection[str]) -> Iterator[str]:
 
 
 def _as_analysed(job: Job, name: str, values: Floats) -> Floats:
-    """An outcome is judged on the formula's scale, such as the log's."""
+    """An outcome is judged on the formula's scale."""
     if job.design and name == job.outcome:
-        return job.design.outcome({name: values}).reshape(len(values), -1)[:, 0]
+        return job.design.as_analysed(values)
     return values

@@ -87,6 +87,18 @@ def test_2_where_normal_draws_are_right_so_are_they(rows, columns, samples):
     assert ratio - 2 * error < laws.AGAINST_NORMAL
 
 
+def test_2_even_far_from_any_donor(rng):
+    """A chance curve, rare as it is, would cost more there than all the other samples' errors."""
+    errors = []
+    for _ in range(200):
+        x, e = rng.normal(size=(2, 300))
+        data = pd.DataFrame({"x": x, "y": np.where(x > 0.2, np.nan, x + e)})
+        tables = [il.impute(data, 20, method=method, seed=rng) for method in (None, "normal")]
+        errors.append([each.draws["y"].mean() - x[x > 0.2].mean() for each in tables])
+    default, normal = np.linalg.norm(errors, axis=0)
+    assert default < laws.AGAINST_NORMAL * normal
+
+
 RELABELLINGS = {
     "columns reordered": lambda t: t.iloc[:, ::-1],
     "rows sorted": lambda t: t.sort_values("y"),
@@ -260,11 +272,21 @@ def test_8_draws_far_outside_anything_observed_are_reported(rng):
     assert any("far outside" in note for note in result.notes)
 
 
-def test_8_chains_that_disagree_are_refused(holed, monkeypatch):
-    """Each chain is given a shift of its own, as if it were stuck in a place of its own."""
+@pytest.fixture
+def stuck_chains(monkeypatch):
+    """Each chain is given a level of its own, and moves freely about it."""
     signs = run.Group.signs
-    apart = np.arange(20)[:, None]
-    monkeypatch.setattr(run.Group, "signs", lambda group, name: signs(group, name) + apart)
-    monkeypatch.setattr(run, "CHECKPOINTS", (5, 10))
-    with pytest.raises(ValueError, match="have not mixed"):
-        il.impute(holed, seed=1)
+
+    def apart(group, name):
+        own = signs(group, name)
+        levels = np.linspace(-3, 3, group.chains)[:, None]
+        return own + levels * own.std(axis=(1, 2), keepdims=True)
+
+    monkeypatch.setattr(run.Group, "signs", apart)
+
+
+@pytest.mark.parametrize("iterations", [None, 60])
+def test_8_chains_that_disagree_are_reported(iterations, holed, stuck_chains):
+    with pytest.warns(UserWarning, match="settled in different places"):
+        tables = il.impute(holed, 5, iterations=iterations, seed=1)
+    assert any("different places" in note for note in tables.fit("y ~ x").notes)

@@ -126,6 +126,45 @@ def doubt_about_curves(rng):
     return rms(gaps) < 0.3
 
 
+@switched_off_by("predictors:LEAST_BEYOND_A_BEND", 0)
+def rows_beyond_a_bend(rng):
+    """Only one row is seen past the top corner, at 8.6, and it lies well off the line."""
+    x = np.arange(101) / 10
+    y = 10 * x + rng.normal(size=101) + 12 * (x == 8.7)
+    return abs(draws(x > 8.7, y=y, x=x).mean() - y[88:].mean()) < 10
+
+
+@switched_off_by("predictors:NEW_IF_OFFERED", 0)
+def leaving_out_echoes(rng):
+    """A pupil's number all but repeats the school's, and one school's pupils have none."""
+    school = np.repeat(np.arange(40), 10)
+    pupil = 10_000 * school + 7 * rng.integers(3, size=400)
+    hidden = mcar(rng, 400) | (school == 20)
+    pupil = np.where(school == 20, np.nan, pupil)
+    return abs(draws(hidden, y=rng.normal(size=400), school=school, pupil=pupil)).max() < 6
+
+
+@switched_off_by("numerics.least_squares:UNSEEN", 0)
+def unseen_effects(rng):
+    """Only a draw can give the rare level to a row in which y is known."""
+    largest = 0
+    for _ in range(10):
+        x, e = rng.normal(size=(2, 200))
+        hidden = mcar(rng, 200) | (np.arange(200) < 6)
+        rare = np.where(mcar(rng, 200) & ~hidden, np.nan, np.arange(200) < 6)
+        largest = max(largest, abs(draws(hidden, y=x + e, x=x, rare=rare)).max())
+    return largest < 30
+
+
+@switched_off_by("derived:MOST_MAGNIFIED", np.inf)
+def only_weighty_members_are_solved_for(rng):
+    """The total owes next to nothing to y, and the rows that lack y have a slip in it."""
+    a, b, e = rng.normal(size=(3, 300))
+    y, hidden = a + b + e / 20, np.arange(300) < 3
+    total = (100 * (a + b) + 2 * y).round() + 40 * hidden
+    return abs(draws(hidden, y=y, a=a, b=b, total=total) - y[hidden]).max() < 10
+
+
 @switched_off_by("forms:WILD", np.inf)
 def taming_wild_values(rng):
     x, e = rng.normal(size=(2, 300))

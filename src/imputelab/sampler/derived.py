@@ -21,6 +21,7 @@ MARGIN = 1.5  # the coefficients are estimates, so an error may pass the roundin
 TIGHT_MARGIN = 1.2
 PRECISION = 1e-6  # in standard deviations, for a column that was not rounded
 RIDGE = 1e-3
+MOST_MAGNIFIED = 2  # a rule's error, over that of a regression on the same columns
 WHOLE = 0.02  # a power this near a whole number is one
 
 
@@ -210,7 +211,8 @@ def _identity(
     terms.append(Term(target.name, -1.0, is_logged))
     members = {column.name: column for column in [target, *sources]}
     values = {name: column.values for name, column in members.items()}
-    rules = {t.name: rule for t in terms if (rule := _solve_for(t, terms, constant, members))}
+    solvable = [term for term in terms if _has_weight(term, terms, constant, members)]
+    rules = {t.name: rule for t in solvable if (rule := _solve_for(t, terms, constant, members))}
     if target.name not in rules or not any(column.holes.size for column in members.values()):
         return None
     errors_left = response - constant - np.sum([term.of(values) for term in terms[:-1]], axis=0)
@@ -225,6 +227,21 @@ def _rounding(column: Column, is_logged: bool) -> Floats:
     if decimals is not None and column.levels is None:
         error += 10.0**-decimals / 2
     return error / np.abs(column.values) if is_logged else np.full(len(column.values), error)
+
+
+def _has_weight(
+    own: Term, terms: list[Term], constant: float, members: Mapping[str, Column]
+) -> bool:
+    """A member may only mop up a little of the others' error. Solving for it would magnify that."""
+    values = {name: column.values for name, column in members.items()}
+    parts = np.array([term.of(values) for term in terms])
+    at = terms.index(own)
+    *_, by_regression = _fit(parts[at], np.delete(parts, at, axis=0), ROWS_SEARCHED)
+    by_rule = constant + parts.sum(axis=0)
+    rounding = own.coefficient * _rounding(members[own.name], own.is_logged)
+    is_complete = np.isfinite(by_rule)
+    unavoidable = np.linalg.norm(np.hypot(by_regression, rounding)[is_complete])
+    return bool(np.linalg.norm(by_rule[is_complete]) < MOST_MAGNIFIED * unavoidable)
 
 
 def _solve_for(

@@ -34,6 +34,7 @@ class Form:
     encode: Callable[[Values], Floats]
     width: int = 1
     start: int = 0  # among all the predictors, of which the intercept is number 0
+    corner: float | None = None  # where a bent line bends
 
     @property
     def positions(self) -> Ints:
@@ -100,9 +101,8 @@ def _numeric_forms(column: Column) -> list[Form]:
     if is_skewed:
         forms.append(ranked)
     for corner in np.unique(values[shares.searchsorted(BENDS).clip(1, len(values) - 2)]):
-        forms.append(
-            _standardised(f"{name} (bent)", "curve", column, partial(_between, corner, high))
-        )
+        bent = _standardised(f"{name} (bent)", "curve", column, partial(_between, corner, high))
+        forms.append(replace(bent, corner=corner))
     return forms
 
 

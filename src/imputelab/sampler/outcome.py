@@ -88,9 +88,7 @@ class Outcome:
         if formula.outcome in formula.plain:
             return None
 
-        def evaluate(values: Floats) -> Floats:
-            return self.design.outcome({self.column.name: values}).reshape(len(values), -1)[:, 0]
-
+        evaluate = self.design.as_analysed
         observed = self.column.observed
         results = np.unique(evaluate(observed))
         if len(results) == 2:  # the analysis takes them as no and yes

@@ -111,6 +111,7 @@ def _plain_model(
     elif job.methods[name] == "pmm":
         family = Matching()
     else:
+        used = predictors.without_echoes(used, y[0], rows)
         used = predictors.without_doubtful_curves(used, y[0], rows, robust_for=set())
         family = LocalResiduals.learn(predictors.table.predictors(used, rows), y, Line())
     return _described(predictors, name, family, used, rows)
@@ -149,6 +150,7 @@ def _outcome_model(
         terms = predictors.analysis_terms(unread)
         response = outcome.working_response(predictors.table.predictors(terms, rows))
         used = predictors.choose_beside(terms, response, readable, kept, rows)
+        used = predictors.without_echoes(used, response, rows)
         used = predictors.without_doubtful_curves(used, response, rows, robust_for=job.inside)
     family = outcome.family(predictors.table.predictors(used, rows))
     return _described(predictors, job.outcome, family, used, rows)

@@ -9,10 +9,11 @@ from ..arrays import Floats, Ints, slices
 from .forms import Form
 from .job import Job
 from .numerics.least_squares import LeastSquares
-from .numerics.selection import choose, price
+from .numerics.selection import NEW_IF_OFFERED, choose, price
 from .working import Table
 
 LEAST_ROWS = 3  # for each coefficient
+LEAST_BEYOND_A_BEND = 5  # rows, as a level needs for an effect of its own
 MOST_COEFFICIENTS = 400
 SMALLEST_MODEL = 4  # coefficients that any table has room for, if two rows are left for the noise
 # Given a formula, the columns outside it are all kept only where that costs little.
@@ -48,10 +49,20 @@ class Predictors:
         self.matrix = table.matrix[0]
         self.mains = {min(form.reads): form for form in table.forms if form.role == "main"}
         self.owners = {at: form for form in table.forms for at in form.positions.tolist()}
+        self.bends = [form for form in table.forms if form.corner is not None]
 
     @cached_property
     def cross(self) -> Floats:
         return self.matrix @ self.matrix.T
+
+    @cached_property
+    def sides_of_bends(self) -> np.ndarray:
+        """For each bend and row: -1 below its corner, 0 on it, and 1 above."""
+        sides = np.zeros((len(self.bends), self.table.rows), np.int8)
+        for at, bend in enumerate(self.bends):
+            (name,) = bend.reads
+            sides[at] = np.sign(self.table.values[name][0] - bend.corner)
+        return sides
 
     def forms_at(self, used: Ints) -> list[Form]:
         return list(dict.fromkeys(self.owners[at] for at in used[1:].tolist()))
@@ -62,6 +73,15 @@ class Predictors:
 
     def _offered(self, readable: Set[str]) -> Ints:
         return np.append(self._with_role("main", readable), self._with_role("curve", readable))
+
+    def _offered_in(self, rows: Ints, readable: Set[str]) -> Ints:
+        """Less each bend that has too few of these rows on one side to show a slope there."""
+        sides = self.sides_of_bends[:, rows]
+        below = np.count_nonzero(sides < 0, axis=1)
+        above = np.count_nonzero(sides > 0, axis=1)
+        thin = positions(self.bends)[np.minimum(below, above) < LEAST_BEYOND_A_BEND]
+        offered = self._offered(readable)
+        return offered[~np.isin(offered, thin)]
 
     def always_kept(self, name: str, readable: Set[str]) -> set[str]:
         """The columns that need not earn their place: all, if there is room.
@@ -89,7 +109,7 @@ class Predictors:
         terms = np.append(self._with_role("term", readable), self._with_role("offset"))
         # Main effects come first: they are tamed, and a term that only repeats one then drops out.
         forced = np.append(self._with_role("main", kept & readable), terms)
-        offered = self._offered(readable)
+        offered = self._offered_in(rows, readable)
         if name not in self.job.inside and len(forced) > 2 * most:  # too many to fit
             forced = forced[:0]
         return choose(self._cross_in(rows), self.mains[name].positions, forced, offered, most)
@@ -136,8 +156,28 @@ class Predictors:
         offset = self._with_role("offset")
         forced = np.append(np.setdiff1d(terms[1:], offset), self._with_role("main", kept))
         most = min(len(rows) // LEAST_ROWS, MOST_COEFFICIENTS)
-        chosen = self._choose_for(response, rows, forced, self._offered(readable), most)
+        offered = self._offered_in(rows, readable)
+        chosen = self._choose_for(response, rows, forced, offered, most)
         return np.append(chosen, offset)
+
+    def without_echoes(self, used: Ints, response: Floats, rows: Ints) -> Ints:
+        """An incomplete helper that the other predictors all but repeat must earn its place.
+
+        Its coefficient is so loose that a draw just off their pattern throws a prediction far.
+        """
+        helpers = self.job.outside.intersection(self.job.incomplete)
+        numeric = [name for name in helpers if self.job.columns[name].levels is None]
+        drawn = positions(self.mains[name] for name in numeric)
+        while (is_drawn := np.isin(used, drawn)).any():
+            fit = LeastSquares.fit(self.table.predictors(used, rows), response[None])
+            variances = fit.variances()[0]
+            own_share = fit.noise_variance / (len(rows) * variances)
+            is_weak = fit.estimate[0] ** 2 / variances < price(len(rows), 0)
+            echoes = np.flatnonzero(is_drawn & is_weak & (own_share < NEW_IF_OFFERED))
+            if not echoes.size:
+                break
+            used = np.delete(used, echoes[-1])
+        return used
 
     def without_doubtful_curves(
         self, used: Ints, response: Floats, rows: Ints, robust_for: Set[str]

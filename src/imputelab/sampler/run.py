@@ -24,6 +24,7 @@ CAP = 500
 CHECKPOINTS = (5, 7, 10, 14, 20, 28, 40, 56, 80, 112, 160, 224, 320, CAP)
 FORGOTTEN = 0.05  # the most memory of its start that a mixed chain has
 AGREED = 1.2  # the greatest R-hat of chains that agree
+LONG = 40  # sweeps; in fewer, chance alone can take R-hat past that
 PLAIN_WARM_UP = 3  # sweeps
 WEIGHTED_WARM_UP = 7
 LEAST_CHAINS = 4
@@ -40,7 +41,8 @@ class Draws:
     plan: Plan = field(default_factory=Plan)
     values: Mapping[str, Floats] = field(default_factory=dict)
     traces: Mapping[str, Floats] = field(default_factory=dict)
-    unmixed: Sequence[str] = ()
+    unmixed: Sequence[str] = ()  # their chains still remember their start
+    apart: Sequence[str] = ()  # theirs have forgotten it, and yet disagree
 
 
 @np.errstate(all="ignore")  # a value outside a domain is NaN, and is rejected
@@ -130,11 +132,13 @@ def _run(
             group.run_to(length)
         signs = {name: np.hstack([group.signs(name) for group in groups]) for name in start.holes}
         unmixed = [name for name in watched if max(map(memory, signs[name])) > most_memory]
-        if not unmixed and all(r_hat(signs[name][0]) < AGREED for name in watched):
+        disagreeing = [name for name in watched if r_hat(signs[name][0]) >= AGREED]
+        if not unmixed and not disagreeing:
             break
+    apart = [name for name in disagreeing if name not in unmixed and length >= LONG]
     values = {name: np.vstack([group.draws[name] for group in groups])[:m] for name in start.holes}
     traces = {name: signs[name][0, :m] for name in start.holes}
-    return Draws(start.plan, values, traces, unmixed)
+    return Draws(start.plan, values, traces, unmixed, apart)
 
 
 def _room(start: Start) -> int:

@@ -257,6 +257,11 @@ class Design:
     def outcome(self, values: Values) -> Floats:
         return self.evaluate(self.formula.outcome, values)
 
+    def as_analysed(self, values: Floats) -> Floats:
+        """Values of the outcome's one column, on the formula's scale, such as the log's."""
+        name = min(self.formula.reads[self.formula.outcome])
+        return self.outcome({name: values}).reshape(len(values), -1)[:, 0]
+
     def is_row_by_row(self, factor: patsy.EvalFactor, values: Values) -> bool:
         """Whether the rows with its least and greatest value get the same when taken alone."""
         whole = self.evaluate(factor, values).ravel()

@@ -11,7 +11,6 @@ from ..numerics.slicing import Weight, slice_draw
 from .protocol import Cells, Law
 
 LEAST_NOISE = 1e-9  # in standard deviations of the column
-UNSEEN = 1e3  # a direction whose standard error is this many times the noise was never observed
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,5 @@ def draw_line(fit: LeastSquares, y: Floats, rng: np.random.Generator) -> NormalL
     sigma = np.sqrt(squares / rng.chisquare(fit.df, len(squares)))
     sigma = np.maximum(sigma, LEAST_NOISE * (y[0].std() or 1))
     noise = sigma[:, None] * rng.standard_normal(fit.estimate.shape)
-    # A rare level can vanish from one chain's rows, and a flat prior would make its effect wild.
-    noise[fit.root.diagonal(0, 1, 2) > UNSEEN] = 0
     coefficients = fit.estimate + np.vecmat(noise, fit.root)
     return NormalLaw(coefficients[:, None], sigma)

@@ -6,7 +6,8 @@ import numpy as np
 
 from ...arrays import Floats
 
-RIDGE = 1e-12  # for each row, so that a predictor that stops varying in one chain does no harm
+RIDGE = 1e-12  # for each row, so that a predictor that stops varying in one chain can be inverted
+UNSEEN = 100 * RIDGE  # a predictor that adds less variance to those before it was not seen to vary
 MOST_LEVERAGE = 0.99
 
 
@@ -23,6 +24,9 @@ class LeastSquares:
     def fit(cls, x: Floats, y: Floats) -> LeastSquares:
         _, width, rows = x.shape
         root = np.linalg.inv(np.linalg.cholesky(x @ x.mT + RIDGE * rows * np.eye(width)))
+        # A rare level can vanish from a chain's rows, and a flat prior would make its effect wild.
+        added_variances = 1 / (rows * root.diagonal(0, 1, 2) ** 2)
+        root[added_variances < UNSEEN] = 0
         centre = y[0].mean()  # taken out first, or a far origin would swamp the digits
         centred = y - centre
         estimate = _solve(x, root, centred)
