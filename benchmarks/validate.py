@@ -37,7 +37,11 @@ def check_laws(samples):
         (2, laws.LAW_2, laws.AGAINST_NORMAL),
     ]:
         for case in cases:
-            ratio, error = laws.error_ratio(case, samples // 4)
+            try:
+                ratio, error = laws.error_ratio(case, samples // 4)
+            except ValueError as refusal:  # it fails the command, but the other studies still run
+                yield f"law {law}: {case}: {refusal}"
+                continue
             rows.append((law, str(case), samples // 4, ratio, error))
             if ratio - MARGIN * error > most:
                 yield f"law {law}: {case}"
