@@ -14,6 +14,7 @@ LEVEL_2 = ROOT / "notebooks/level-2.ipynb"
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
 NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
 PATIENCE = 60_000  # milliseconds: a kernel may be slow to start
+REDRAWN = 2_500  # Lab redraws a Markdown cell a second after it loads, which shuts an open fold
 
 
 def save(path, cells):
@@ -32,6 +33,7 @@ def test_a_notebook_shows_its_numbers_and_keeps_its_solutions_shut(open_in_lab, 
     page = open_in_lab("numbers.ipynb")
     run(page, "run-all-cells")
     expect(page.locator("p", has_text="The share is")).to_contain_text("12.5%", timeout=PATIENCE)
+    page.wait_for_timeout(REDRAWN)
 
     hint = page.get_by_text("Find the mean of the observed values").filter(visible=True)
     solution = page.get_by_text("The four observed values add up").filter(visible=True)
